@@ -1,0 +1,52 @@
+"""What a check returns."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Label = Literal["entailed", "refuted", "unknown"]
+LABELS: tuple[Label, ...] = ("entailed", "refuted", "unknown")
+
+# Why a verdict is unknown: the table does not tell, the sentence was not understood, or no label
+# reached the confidence that the caller asked for.
+Reason = Literal["not_in_table", "not_understood", "low_confidence"]
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """A cell behind the verdict. `row` and `col` count from 0 in the user's own grid."""
+
+    row: int
+    col: int
+    text: str
+    score: float
+    role: Literal["value", "header"] = "value"
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """The verdict on one statement, with the cells and the calculation behind it."""
+
+    statement: str
+    label: Label
+    probabilities: dict[str, float]
+    evidence: tuple[Evidence, ...]
+    explanation: str
+    members: dict[str, dict[str, float]] = field(default_factory=dict)
+    reason: Reason | None = None
+    pruned: bool = False  # a network saw only part of the table
+
+    def to_dict(self) -> dict[str, Any]:
+        """The JSON form shared by every interface."""
+        return {
+            "statement": self.statement,
+            "label": self.label,
+            "probabilities": self.probabilities,
+            "evidence": [
+                {"row": cell.row, "col": cell.col, "text": cell.text, "score": cell.score, "role": cell.role}
+                for cell in self.evidence
+            ],
+            "members": self.members,
+            "explanation": self.explanation,
+            "reason": self.reason,
+            "pruned": self.pruned,
+        }

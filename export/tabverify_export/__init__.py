@@ -1,0 +1,1 @@
+"""Data sets, PyTorch training, ONNX export and bundle building for tabverify."""
