@@ -1,0 +1,5 @@
+"""A table, and what is understood of its structure and figures."""
+
+from tabverify.table.table import Table
+
+__all__ = ["Table"]
