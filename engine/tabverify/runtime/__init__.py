@@ -1,0 +1,1 @@
+"""Bundles, and the ONNX Runtime sessions that run their networks."""
