@@ -1,0 +1,98 @@
+"""CSV and TSV, as spreadsheets and people write them."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+from tabverify.errors import InputError, LimitError
+from tabverify.limits import check_cells
+from tabverify.readers.found import Found
+
+_DELIMITERS = "\t;|,"  # on a tie the earlier wins: a comma is the likeliest to be part of a cell
+_SEP_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*(?:\r\n?|\n)', re.I)
+_SEPARATING_COMMA = re.compile(r"(?<!\d),(?! )|,(?![\d ])")  # not the comma of "47,3" or "Lee, Ann"
+_NUMBER = re.compile(r"[-−(]?[$€£]?\d[\d.]*(?:,\d+)+(?:\.\d+)?\)? ?[%$€£]?")
+_SAMPLE_CHARS, _SAMPLE_ROWS = 200_000, 200
+
+
+def find_csv(text: str, likeliest: str = "") -> list[Found]:
+    if declared := _SEP_LINE.match(text):  # a spreadsheet does not show this line, so it is no row
+        text, delimiter = text[declared.end() :], declared[1]
+    else:
+        delimiter = _delimiter(text[:_SAMPLE_CHARS], likeliest)
+    rows = _rows(text, delimiter, first_line=2 if declared else 1)
+    while rows and not rows[-1]:
+        rows.pop()
+    if '="' in text:  # ="02134" is how exports keep a spreadsheet from dropping the zero
+        rows = [[c[2:-1] if c.startswith('="') and c.endswith('"') else c for c in row] for row in rows]
+    return [Found(rows, line=1)]
+
+
+def find_tsv(text: str) -> list[Found]:
+    return find_csv(text, likeliest="\t")
+
+
+def _reader(text: str, delimiter: str, strict: bool, quoted: bool = True) -> Iterator[list[str]]:
+    return csv.reader(
+        io.StringIO(text, newline=""),
+        delimiter=delimiter,
+        skipinitialspace=delimiter != " ",
+        strict=strict,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+    )
+
+
+def _rows(text: str, delimiter: str, first_line: int, quoted: bool = True) -> list[list[str]]:
+    rows: list[list[str]] = []
+    width = 1
+    try:
+        # Strict, since a stray quote would otherwise swallow the rows after it without a word.
+        for row in _reader(text, delimiter, strict=True, quoted=quoted):
+            rows.append(row)
+            width = max(width, len(row))
+            check_cells(len(rows), width)
+    except csv.Error as error:
+        line = first_line + len(rows) + sum(cell.count("\n") for row in rows for cell in row)
+        if quoted and delimiter == "\t":  # many writers of TSV do not quote, so a quote is text
+            return _rows(text, delimiter, first_line, quoted=False)
+        if "field limit" in str(error):
+            raise LimitError(
+                f"line {line}: a cell is past the limit of {csv.field_size_limit():,} characters, "
+                "or its quote is never closed"
+            ) from None
+        raise InputError(
+            f'line {line}: a quoted cell does not end at its closing quote; write a quote inside one as ""'
+        ) from None
+    return rows
+
+
+def _delimiter(sample: str, likeliest: str) -> str:
+    """The delimiter that splits the most rows alike. csv.Sniffer fails on titles and decimal commas."""
+    present = [delimiter for delimiter in _DELIMITERS if delimiter in sample]
+    if likeliest in present:
+        return likeliest
+    if present == [","]:
+        # Under a lone heading, "1,200" and "47,3" are one column of figures.
+        head, *body = sample.splitlines()[:_SAMPLE_ROWS]
+        figures = all("," not in line or _NUMBER.fullmatch(line.strip()) for line in body)
+        return ";" if "," not in head and figures else ","
+    return max(present, key=lambda delimiter: _evenness(sample, delimiter), default=",")
+
+
+def _evenness(sample: str, delimiter: str) -> float:
+    try:
+        rows = [row for row in islice(_reader(sample, delimiter, strict=False), _SAMPLE_ROWS) if row]
+    except csv.Error:
+        return 0.0
+    widths = Counter(len(row) for row in rows if len(row) > 1 and not _split_in_error(row, delimiter))
+    return (max(widths.values(), default=0) + widths.total()) / max(len(rows), 1)
+
+
+def _split_in_error(row: list[str], delimiter: str) -> bool:
+    if any(cell.count('"') % 2 and cell.endswith('"') and not cell[-2:-1].isdigit() for cell in row):
+        return True  # cut in the middle of a quoted cell
+    line = delimiter.join(row)
+    return delimiter == "," and any(rival in line for rival in "\t;|") and not _SEPARATING_COMMA.search(line)

@@ -1,0 +1,51 @@
+"""What every reader returns: a table as it stands in its source, before it is understood."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from tabverify.table import Table
+
+Span = tuple[int, int, int, int]  # row, col, n_rows, n_cols
+HeaderRows = int | Sequence[int] | None
+DecimalMark = Literal[".", ","] | None
+
+
+@dataclass
+class Found:
+    """One table of a file or document, and where it stands."""
+
+    rows: Sequence[Sequence[Any]]
+    spans: Sequence[Span] = ()
+    header_rows: HeaderRows = None  # None where the markup does not say
+    name: str = ""  # what a reader of the document calls it: "Table 3", a sheet's name
+    id: str = ""  # what links call it: "tab:results", an id attribute
+    caption: str = ""
+    legend: str = ""
+    line: int | None = None  # from 1
+    # Markdown and LaTeX: character offsets of the table with its caption and notes.
+    extent: tuple[int, int] | None = None
+    # HTML and XML: the table's element, then those that gave its caption and notes.
+    elements: Sequence[Any] = field(default=(), repr=False)
+
+    def table(
+        self,
+        *,
+        header_rows: HeaderRows = None,
+        decimal: DecimalMark = None,
+        caption: str | None = None,
+        legend: str | None = None,
+    ) -> Table:
+        """Build the Table; an option that is given overrides the source."""
+        return Table(
+            self.rows,
+            caption=self.caption if caption is None else caption,
+            legend=self.legend if legend is None else legend,
+            header_rows=self.header_rows if header_rows is None else header_rows,
+            spans=self.spans,
+            decimal=decimal,
+            name=self.name or self.id,
+        )
+
+    def has_text(self) -> bool:
+        return any(cell is not None and str(cell).strip() for row in self.rows for cell in row)
