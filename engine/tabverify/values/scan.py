@@ -1,0 +1,136 @@
+"""Find every value in running text."""
+
+import re
+
+from tabverify.values.dates import MONTHS, PERIOD_WORDS, read_date
+from tabverify.values.figures import MINUS, VULGAR, is_year, read_figure, read_suffix
+from tabverify.values.units import CURRENCY_PATTERN, MONEY
+from tabverify.values.value import Bound, Value
+from tabverify.values.words import FIRST_WORDS, read_words
+
+Found = tuple[int, int, Value]
+
+BOUNDS: dict[str, Bound] = {"<": "<", "<=": "<=", "≤": "<=", "⩽": "<=", ">": ">", ">=": ">=", "≥": ">=", "⩾": ">="}
+_SIGN_WORDS = frozenset({"minus", "negative"})
+_NOON = {"noon": 720.0, "midday": 720.0, "midnight": 0.0}
+STARTING_WORDS = frozenset({*FIRST_WORDS, *MONTHS, *PERIOD_WORDS, *_SIGN_WORDS, *_NOON})
+_START = re.compile(
+    rf"(?P<bound>[<>]=?|[≤≥⩽⩾]) ?|(?P<mark>[{MINUS}+(]|{CURRENCY_PATTERN}(?= ?[{MINUS}(.0-9]))"
+    rf"|(?P<digits>(?:(?<![\w.)])\.)?[0-9]+(?:[.,][0-9]+)*|[{VULGAR}])|(?P<word>[^\W\d_]+)\w*"
+)
+# After one of these a figure is expected, so "(5)" and "- 5" are negative rather than an aside or a dash.
+_EXPECTS_FIGURE = re.compile(r"(?:^|[=:,;(\[]|\b(?:of|is|was|were|are|be|at|to|from|than|by|with|and|or|a)) ?$", re.I)
+_COPULA = re.compile(r"\b(?:of|is|was|were|be|to|from|than) $", re.I)
+_BEFORE_MONTH = re.compile(r"\b(?:in|of|on|by|for|from|to|and|since|until|before|after|during|than|between) $", re.I)
+_RANGE = re.compile(rf" ?(?:[{MINUS}~±]|\+/-) ?| to ")
+
+
+def scan_values(text: str, decimal: str = ".", start: int = 0) -> list[Found]:
+    """Every value in a sentence as (start, end, value), in order. Each end of a range is a value of its own."""
+    found: list[Found] = []
+    at = start
+    while match := _START.search(text, at):
+        at = match.end()
+        begin = match.start()
+        kind = match.lastgroup
+        if kind == "word":
+            word = match["word"].lower()
+            read = read_value(text, begin, decimal) if word in STARTING_WORDS else None
+            if read and _is_plain_english(word, read, text, begin):
+                continue
+        elif kind == "bound":
+            read = read_value(text, at, decimal) if at < len(text) else None
+            read = read and (read[0]._replace(bound=BOUNDS[match["bound"]]), read[1])
+        elif kind == "mark" and match[0] in MINUS + "+" and not _is_sign(text, begin, found):
+            continue
+        else:
+            accounting = text[begin] == "(" and bool(_COPULA.search(text, max(begin - 6, 0), begin))
+            read = read_value(text, begin, decimal, accounting)
+            if not read and kind == "digits":
+                at = _skip_name(text, at)
+        if read:
+            value, at = read
+            if found:
+                found[-1], value = share_suffix(found[-1], value, text, begin)
+            found.append((begin, at, value))
+    return found
+
+
+def read_value(text: str, start: int, decimal: str, accounting: bool = False) -> tuple[Value, int] | None:
+    """Read one value of any kind at `start`, and say where it ends."""
+    first = text[start]
+    if not first.isalpha():
+        if first.isdigit():
+            return read_date(text, start) or read_figure(text, start, decimal, accounting)
+        if first in "+-−" and ":" in text[start : start + 6]:  # a gap in a race: "+ 3:14.399"
+            after = start + 1 + text.startswith(" ", start + 1)
+            if (gap := read_date(text, after)) and gap[0].unit == "s":
+                return gap[0]._replace(number=gap[0].number * (1 if first == "+" else -1)), gap[1]
+        return read_figure(text, start, decimal, accounting)
+    word = text[start : start + 9].lower().partition(" ")[0]
+    if word in _SIGN_WORDS:
+        after = start + len(word) + 1
+        rest = text[after : after + 8].lower()
+        read = read_value(text, after, decimal) if rest and not rest.startswith(tuple(_SIGN_WORDS)) else None
+        if not read or read[0].kind != "number" or read[0].unit == "ordinal":
+            return None
+        return read[0]._replace(number=-abs(read[0].number) + 0.0), read[1]
+    if (word := word.rstrip(".,;)")) in _NOON:
+        return Value("time", _NOON[word]), start + len(word)
+    if date := read_date(text, start):
+        return date
+    if words := read_words(text, start):
+        return words if words[0].unit else read_suffix(words[0], text, words[1])
+    return read_figure(text, start, decimal, accounting)
+
+
+def _skip_name(text: str, at: int) -> int:
+    """Pass the rest of a name such as "3D12" or "4x100"."""
+    while at < len(text) and text[at].isalnum():
+        at += 1
+    return at
+
+
+def _is_sign(text: str, at: int, found: list[Found]) -> bool:
+    """Whether a dash or plus is a sign, rather than a hyphen or the middle of a range."""
+    before, after = text[at - 1 : at], text[at + 1 : at + 2]
+    if before.isalnum() or (before and before in "%)") or text[at] == "—" or text.endswith("+/", 0, at):
+        return False
+    if after != " ":
+        return True
+    return not (found and found[-1][1] >= at - 1) and bool(_EXPECTS_FIGURE.search(text, max(at - 6, 0), at))
+
+
+def _is_plain_english(word: str, read: tuple[Value, int], text: str, at: int) -> bool:
+    value, end = read
+    before = text[max(at - 10, 0) : at]
+    if word in MONTHS and value.date and value.date[0] is None and value.date[2] is None:
+        is_name = text[at].isupper() and at > 0
+        return len(word) <= 4 and word[:2] != "ju" and not is_name and not _BEFORE_MONTH.search(before)
+    if word == "second":
+        return before.endswith("per ")
+    if word == "half":
+        return before.lower().endswith(("first ", "second ", "first-", "second-")) or text.startswith("-", end)
+    if word == "double":  # "double-digit" multiplies nothing
+        return text.startswith("-", end)
+    return False
+
+
+def share_suffix(previous: Found, value: Value, text: str, begin: int) -> tuple[Found, Value]:
+    """Let both ends of "$3 to 5 million" or "between 10 and 20%" have the scale and the unit."""
+    start, end, first = previous
+    if first.kind != "number" or value.kind != "number" or is_year(first) or is_year(value):
+        return previous, value
+    joint = text[end:begin]
+    between = joint == " and " and text[max(start - 8, 0) : start].lower() == "between "
+    if not between and not _RANGE.fullmatch(joint):
+        return previous, value
+    if first.unit in MONEY and not value.unit:
+        value = value._replace(unit=first.unit)
+    is_spread = joint.strip() in ("±", "+/-")
+    alike = is_spread or abs(first.number) / 20 <= abs(value.number) <= abs(first.number) * 100
+    if value.scaled and not first.scaled and first.unit in ("", value.unit) and alike:
+        first = first._replace(scale=value.scale, scaled=True)
+    if not first.unit and value.unit not in ("ordinal", "fraction") and first.scale == value.scale:
+        first = first._replace(unit=value.unit)
+    return (start, end, first), value
