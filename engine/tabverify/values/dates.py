@@ -35,7 +35,7 @@ _CLOCK = re.compile(
     re.I,
 )
 # What follows the first digits of any date or time: most figures fail this one quick test.
-_AFTER_DIGITS = re.compile(r"[0-9]{1,4}(?: ?[-–/:]|\.[0-9]+(?:\.| ?[ap])|\.? ?[adfhjmnoqs]|rd|th)", re.I)
+_AFTER_DIGITS = re.compile(r"[0-9]{1,4}(?: ?[-–/:]|\.[0-9]+(?:\.| ?[ap])|\.? ?[adfhjmnopqs]|rd|th)", re.I)
 
 
 def date_value(year: int | None, month: int | None, day: int | None, unit: str = "") -> Value | None:

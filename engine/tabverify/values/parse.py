@@ -72,8 +72,6 @@ def _parse(text: str, decimal: str) -> Value | None:
     if start == len(text):
         return None
     read = read_value(text, start, decimal, accounting=True)
-    if read and text[start] == "(" and is_year(read[0]._replace(number=-read[0].number)) and "," not in text:
-        read = read_value(text, start + 1, decimal) if text[start + 1 : start + 3] in ("19", "20") else read
     if not read:
         if interval := _INTERVAL.match(text, start):
             start = interval.end()
@@ -88,6 +86,8 @@ def _parse(text: str, decimal: str) -> Value | None:
         value = value._replace(bound=_WORD_BOUNDS.get(opening[1].lower(), ""))
     if end == len(text):
         return value
+    if text[end:] in ("-", "−") and value.kind == "number" and not is_year(value):  # as ledgers write it
+        return value._replace(number=-abs(value.number))
     if open_end := _OPEN_END.match(text, end):
         return value._replace(bound="<=" if open_end[1] in ("less", "under", "below", "fewer") else ">=")
     return _with_rest(value, text, start, end, decimal)

@@ -54,8 +54,9 @@ def _number(words: list[str]) -> tuple[Value, int] | None:
     if count % 10 == 0 and count >= 20 and ORDINALS.get(following, 10) < 10 and following != "second":
         return Value("number", count + ORDINALS[following], unit="ordinal"), used + 1
     # "Three quarters" is a fraction; "four quarters" and "two third places" are counts.
-    if count < _PARTS.get(following, 0) and following.endswith("s") == (count > 1):
-        return _fraction(count / _PARTS[following], words, used + 1)
+    parts = _PARTS.get(following, 0)
+    if 0 < count < parts and following.endswith("s") == (count > 1) and (count, parts) != (2, 4):
+        return _fraction(count / parts, words, used + 1)
     if following == "and" and words[used + 1] in ("a", "one") and words[used + 2] in ("half", "quarter"):
         part = 1 / _PARTS[words[used + 2]]
         return Value("number", count + part, step=0.1 if part == 0.5 else 0.01), used + 3
