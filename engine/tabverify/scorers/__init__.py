@@ -11,14 +11,14 @@ if TYPE_CHECKING:
 
 # A manifest's "kind", and the class that takes its Member. A bundle can name no other code.
 KINDS = {
-    "cell_bert": "tabverify.scorers.cell_bert:CellBert",
+    "cell_bert": "tabverify.scorers.cell_bert:CellBertScorer",
     "cell_trees": "tabverify.scorers.cell_trees:CellTrees",
     "learned_gate": "tabverify.scorers.learned_gate:LearnedGate",
     "match_trees": "tabverify.scorers.match_trees:MatchTrees",
     "reasoner": "tabverify.reasoner:Reasoner",
     "similarity": "tabverify.scorers.similarity:Similarity",
     "table_bert": "tabverify.scorers.table_bert:TableBert",
-    "tapas": "tabverify.scorers.tapas:Tapas",
+    "tapas": "tabverify.scorers.tapas:TapasScorer",
 }
 
 

@@ -1,0 +1,1 @@
+"""The recipe of the bundle that ships in the wheel."""
