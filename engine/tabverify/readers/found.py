@@ -1,9 +1,10 @@
 """What every reader returns: a table as it stands in its source, before it is understood."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from tabverify.limits import check_cells
 from tabverify.table import Table
 
 Span = tuple[int, int, int, int]  # row, col, n_rows, n_cols
@@ -49,3 +50,14 @@ class Found:
 
     def has_text(self) -> bool:
         return any(cell is not None and str(cell).strip() for row in self.rows for cell in row)
+
+
+def within_limit(tables: Iterable[Found]) -> list[Found]:
+    """The tables of one source. The limit on cells holds for all of them together."""
+    kept = []
+    n_cells = 0
+    for found in tables:
+        n_cells += len(found.rows) * max(map(len, found.rows), default=0)
+        check_cells(n_cells)
+        kept.append(found)
+    return kept

@@ -10,7 +10,7 @@ from lxml.etree import _Element
 
 from tabverify.readers import captions, semtabfact
 from tabverify.readers.elements import children, hidden, tag, text_of
-from tabverify.readers.found import Found
+from tabverify.readers.found import Found, within_limit
 from tabverify.readers.layout import Cell, Layout, count
 from tabverify.readers.source import parse_html, parse_xml
 
@@ -36,7 +36,10 @@ def find_xml(text: str) -> list[Found]:
 
 def find_in_tree(root: _Element) -> list[Found]:
     """Every table under an element of `parse_html` or `parse_xml`, in document order."""
-    tables = []
+    return within_limit(_tables(root))
+
+
+def _tables(root: _Element) -> Iterator[Found]:
     for element in root.iter("{*}tgroup", *(f"{{*}}{name}" for name in _TABLES)):
         if tag(element) == "tgroup" and any(tag(up) in _TABLES for up in element.iterancestors()):
             continue
@@ -45,8 +48,7 @@ def find_in_tree(root: _Element) -> list[Found]:
         found = _read_grid(element)
         if found.has_text():
             _describe(found, element)
-            tables.append(found)
-    return tables
+            yield found
 
 
 def _is_layout(table: _Element) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from tabverify.errors import InputError
-from tabverify.readers.found import Found
+from tabverify.readers.found import Found, within_limit
 from tabverify.readers.layout import Cell, Layout, count
 from tabverify.readers.source import StrPath, naming, parse_xml, read_bytes
 from tabverify.table import Table
@@ -50,7 +50,7 @@ def read_document(source: StrPath | bytes) -> Document:
         with naming(source):
             return read_document(read_bytes(source))
     root = parse_xml(source)
-    tables = tuple(_annotated(element) for element in root.iter("table"))
+    tables = tuple(map(_annotated, within_limit(map(_found, root.iter("table")))))
     if root.tag != "document" and not tables:
         raise InputError("not SEM-TAB-FACTS XML: it has no <table> element")
     return Document(tables, root)
@@ -58,7 +58,7 @@ def read_document(source: StrPath | bytes) -> Document:
 
 def find_in_tree(root: _Element) -> list[Found]:
     """The tables alone; none if the XML is of another kind."""
-    return [_found(table) for table in root.iter("table") if table.find("row/cell[@text]") is not None]
+    return within_limit(_found(t) for t in root.iter("table") if t.find("row/cell[@text]") is not None)
 
 
 def _found(table: _Element) -> Found:
@@ -86,8 +86,8 @@ def _texts(table: _Element, name: str) -> str:
     return " ".join(" ".join(part.get("text", "") for part in table.iterfind(name)).split())
 
 
-def _annotated(table: _Element) -> AnnotatedTable:
-    found = _found(table)
+def _annotated(found: Found) -> AnnotatedTable:
+    (table,) = found.elements
     if not found.has_text():
         raise InputError(f"line {table.sourceline}: the table {found.name!r} is empty")
     cells: dict[Position, _Element] = {}

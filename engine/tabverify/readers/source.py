@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from tabverify import limits
 from tabverify.errors import InputError, LimitError, MissingFileError
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from lxml.etree import _Element
 
 StrPath = str | os.PathLike[str]
+SAFE_XML: dict[str, Any] = {"resolve_entities": False, "load_dtd": False, "no_network": True}
 
 
 @contextmanager
@@ -54,13 +55,7 @@ def decode(data: bytes, encoding: str = "utf-8") -> str:
 def parse_xml(source: str | bytes) -> _Element:
     from lxml import etree
 
-    parser = etree.XMLParser(
-        encoding="utf-8" if isinstance(source, str) else None,
-        resolve_entities=False,
-        load_dtd=False,
-        no_network=True,
-        collect_ids=False,
-    )
+    parser = etree.XMLParser(encoding="utf-8" if isinstance(source, str) else None, **SAFE_XML)
     try:
         root = etree.fromstring(_utf8(source.lstrip()) if isinstance(source, str) else source, parser)
     except etree.XMLSyntaxError as error:

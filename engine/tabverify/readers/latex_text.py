@@ -1,0 +1,243 @@
+"""LaTeX source as a tree of tokens, and that tree as the text that a reader sees."""
+
+import re
+from collections.abc import Mapping
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+from tabverify.errors import LimitError
+from tabverify.limits import check_depth
+from tabverify.readers.scripts import subscript, superscript
+
+Node = str | list[Any]  # a token, or the nodes between a pair of braces
+
+_TOKEN = re.compile(r"\\[a-zA-Z@]+\*?|\\.|[{}&$^_~\[\]()]|[^\\{}&$^_~\[\]()]+", re.S)
+_COMMENT = re.compile(
+    r"\\.|(?<=\d)%(?=[^\n%]{0,200}(?:&|\\\\))|(%[^\r\n]*)", re.S
+)  # "5% &" is a slip for "5\% &"
+_MAX_EXPANSION = 20_000  # characters that macros may add to one cell; one that calls itself never ends
+
+
+def _macros(*groups: tuple[str, Any]) -> dict[str, Any]:
+    return {f"\\{name}": meaning for names, meaning in groups for name in names.split()}
+
+
+# How many leading arguments are layout or references, not text. Optional ones are passed over too.
+_UNPRINTED = _macros(
+    ("toprule midrule bottomrule hline hdashline addlinespace morecmidrules endhead endfirsthead", 0),
+    ("endfoot endlastfoot centering raggedright raggedleft arraybackslash noindent hfill strut relax", 0),
+    ("tiny scriptsize footnotesize small normalsize large Large bf it em rm sf tt sc sl boldmath", 0),
+    ("bfseries itshape mdseries upshape scshape rmfamily sffamily ttfamily normalfont selectfont", 0),
+    ("makecell thead shortstack left right xspace protect displaystyle smallskip medskip bigskip", 0),
+    ("bigstrut footnotemark nobreak ignorespaces unskip", 0),
+    ("label cline cdashline hhline cmidrule noalign Xhline arrayrulecolor rowcolor cellcolor color", 1),
+    ("textcolor colorbox hspace vspace phantom hphantom vphantom rotatebox raisebox scalebox parbox", 1),
+    ("href cite citep citet citealp parencite includegraphics caption captionsetup footnote", 1),
+    ("SetCell SetRow adjustbox end", 1),
+    ("rule setlength addtolength renewcommand newcommand resizebox fontsize captionof Xcline", 2),
+    ("multicolumn multirow", 2),
+    ("specialrule", 3),
+)
+_SYMBOLS = _macros(
+    ("\\ newline linebreak par item quad qquad enspace ; : >", " "),
+    ("! - /", ""),
+    (", thinspace", "\u2009"),
+    ("percent", "%"),
+    ("cmark checkmark", "✓"),
+    ("xmark", "✗"),
+    ("sim textasciitilde", "~"),
+    ("ast", "*"),
+    ("pm textpm", "±"),
+    ("times texttimes", "×"),
+) | {f"\\{character}": character for character in "%$&#_{} \n"}
+_SPECIAL = {"$": "", "~": " ", "&": " "}
+_LITERAL = "\0"  # opens a token that is text already, whatever characters it has
+_BEGIN_ARGUMENTS = {"tabular": 1, "array": 1, "minipage": 1, "tabularx": 2, "tabular*": 2}
+_ACCENTS = frozenset(_macros(("' ` ^ \" ~ = . c v u H r k bar hat tilde", "")))
+
+
+class Macro(NamedTuple):
+    """What a document's own \\newcommand defines."""
+
+    n_arguments: int
+    body: str
+
+
+def blank_comments(source: str) -> str:
+    """Comments become spaces, so that offsets hold."""
+    return _COMMENT.sub(lambda match: " " * len(match[1]) if match[1] else match[0], source)
+
+
+def parse(source: str) -> list[Node]:
+    """Braces that are not paired are tolerated, since callers cut passages out of documents."""
+    stack: list[list[Node]] = [[]]
+    for token in _TOKEN.findall(source):
+        if token == "{":
+            stack[-1].append(group := [])
+            stack.append(group)
+            check_depth(len(stack))
+        elif token != "}":
+            stack[-1].append(token)
+        elif len(stack) > 1:
+            stack.pop()
+    return stack[0]
+
+
+class Stream:
+    """Nodes, taken from the front as TeX takes them."""
+
+    def __init__(self, nodes: list[Node]) -> None:
+        self._rest = nodes[::-1]
+
+    def __bool__(self) -> bool:
+        return bool(self._rest)
+
+    def take(self) -> Node:
+        return self._rest.pop()
+
+    def peek(self) -> Node:
+        """The next node that is not white space."""
+        while self._rest and isinstance(self._rest[-1], str) and self._rest[-1].isspace():
+            self._rest.pop()
+        return self._rest[-1] if self._rest else ""
+
+    def group_follows(self) -> bool:
+        return bool(self._rest) and isinstance(self._rest[-1], list)
+
+    def skip_options(self, brackets: str = "[]") -> None:
+        """Pass over options that follow at once. After a space, "[0.1, 0.4]" is a cell's text."""
+        while self._rest and self._rest[-1] == brackets[0] and brackets[1] in self._rest[-30:]:
+            while self._rest.pop() != brackets[1]:
+                pass
+
+    def argument(self) -> list[Node]:
+        """A group, or else one macro or character."""
+        self.skip_options()
+        if not self.peek() and not self._rest:
+            return []
+        node = self.take()
+        if isinstance(node, list):
+            return node
+        if not node.startswith("\\") and len(node := node.lstrip()) > 1:
+            self._rest.append(node[1:])
+            return [node[0]]
+        return [node]
+
+
+def plain_text(source: str, macros: Mapping[str, Macro] | None = None) -> str:
+    return render(parse(source), macros or {})
+
+
+def render(nodes: list[Node], macros: Mapping[str, Macro]) -> str:
+    text = _Renderer(macros).text(nodes, 0)
+    return " ".join(text.replace("---", "—").replace("--", "–").replace("``", "“").replace("''", "”").split())
+
+
+class _Renderer:
+    def __init__(self, macros: Mapping[str, Macro]) -> None:
+        self._macros = macros
+        self._expanded = 0
+
+    def text(self, nodes: list[Node], depth: int) -> str:
+        check_depth(depth)
+        stream = Stream(nodes)
+        parts = [""]
+        while stream:
+            node = stream.take()
+            if isinstance(node, list):
+                part = self.text(node, depth + 1)
+            elif node in ("^", "\\textsuperscript", "\\tnote"):
+                part = superscript(self.text(stream.argument(), depth + 1))
+            elif node in ("_", "\\textsubscript"):
+                part = subscript(self.text(stream.argument(), depth + 1), parts[-1])
+            elif node.startswith("\\"):
+                part = self._macro(node.removesuffix("*"), stream, depth + 1)
+            else:
+                part = _SPECIAL.get(node, node).removeprefix(_LITERAL)
+            if part:
+                parts.append(part)
+        return "".join(parts)
+
+    def _macro(self, name: str, stream: Stream, depth: int) -> str:
+        def argument() -> str:
+            return self.text(stream.argument(), depth + 1)
+
+        if name in _UNPRINTED:
+            stream.skip_options()
+            stream.skip_options("()" if name == "\\cmidrule" else "[]")
+            for _ in range(_UNPRINTED[name]):
+                stream.argument()
+            if name == "\\multirow":
+                stream.skip_options()
+            return ""
+        if name in _SYMBOLS:
+            if name == "\\\\":
+                stream.skip_options()
+            return _SYMBOLS[name]
+        if name in self._macros:
+            return self._expand(name, stream, depth)
+        match name:
+            case "\\(" | "\\)":
+                return ""
+            case "\\begin":
+                for _ in range(_BEGIN_ARGUMENTS.get(argument(), 0)):
+                    stream.argument()
+                stream.skip_options()
+                return " "
+            case "\\frac" | "\\dfrac" | "\\tfrac" | "\\nicefrac" | "\\sfrac":
+                return f" {argument()}/{argument()}"
+            case "\\SI" | "\\qty" | "\\diagbox" | "\\backslashbox":
+                return f"{argument()} {argument()}"
+            case "\\sqrt":
+                return f"√{argument()}"
+            case "\\num" | "\\si" | "\\unit":
+                return argument().replace("+-", "±")
+        if name in _ACCENTS:
+            letter = argument()
+            return _accented(name, letter) if len(letter) == 1 and letter.isalpha() else letter
+        # \textbf{...} and its like leave their argument. A bare macro from elsewhere is best shown by name.
+        return _symbol(name) or ("" if stream.group_follows() and stream.peek() else name[1:])
+
+    def _expand(self, name: str, stream: Stream, depth: int) -> str:
+        n_arguments, body = self._macros[name]
+        self._spend(name, len(body) + 1)
+        arguments = [self.text(stream.argument(), depth) for _ in range(n_arguments)]
+        self._spend(name, body.count("#") * max(map(len, arguments), default=0))
+        return self.text(_substitute(parse(body), arguments), depth + 1)
+
+    def _spend(self, name: str, size: int) -> None:
+        self._expanded += size
+        if self._expanded > _MAX_EXPANSION:
+            raise LimitError(f"{name} expands past the limit of {_MAX_EXPANSION:,} characters in one cell")
+
+
+def _substitute(body: list[Node], arguments: list[str]) -> list[Node]:
+    nodes: list[Node] = []
+    for node in body:
+        if isinstance(node, list):
+            nodes.append(_substitute(node, arguments))
+        elif "#" in node and not node.startswith("\\"):
+            for piece in filter(None, re.split(r"(#[1-9])", node)):
+                is_parameter = re.fullmatch(r"#[1-9]", piece) and int(piece[1]) <= len(arguments)
+                nodes.append([_LITERAL + arguments[int(piece[1]) - 1]] if is_parameter else piece)
+        else:
+            nodes.append(node)
+    return nodes
+
+
+def _symbol(name: str) -> str:
+    spec = _converter().latex_context.get_macro_spec(name[1:])
+    text = spec and spec.simplify_repl
+    return text if isinstance(text, str) and "%" not in text else ""
+
+
+@lru_cache(maxsize=1024)
+def _accented(accent: str, letter: str) -> str:
+    return _converter().latex_to_text(f"{accent}{{{letter}}}")
+
+
+@cache
+def _converter() -> Any:
+    from pylatexenc.latex2text import LatexNodes2Text
+
+    return LatexNodes2Text()

@@ -1,0 +1,221 @@
+"""Pipe tables and HTML tables in Markdown, with the caption before and the notes after."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+from markdown_it.token import Token
+
+from tabverify.limits import check_cells
+from tabverify.readers import captions
+from tabverify.readers.found import Found, within_limit
+from tabverify.readers.scripts import superscript
+
+_PIPE = re.compile(r"(?<!\\)\|")
+_RULE = re.compile(r"[|+: \t]*[-–—=][-–—=|+: \t]*")
+_MARKUP = re.compile(r"[*_`\[<&\\^]")
+_MATH = re.compile(r"\$(?![\s$])([^$]{1,200})(?<![\s\\])\$(?!\d)|\\\((.{1,200}?)\\\)")
+_RAISED = re.compile(r"\[\^(\w{1,12})\](?::(?= ))?|\^([^\s^]{1,12})\^")  # a footnote; Pandoc's superscript
+_TABLE_TAG = re.compile(r"<(/?)table\b[^<>]*>", re.I)
+
+
+class _Block(NamedTuple):
+    lines: tuple[int, int]
+    source: str = ""  # of a paragraph or heading
+    heading: bool = False
+    tables: tuple[Found, ...] = ()
+
+
+def find_markdown(text: str) -> list[Found]:
+    starts = [0, *(match.end() for match in re.finditer(r"\r\n?|\n", text)), len(text)]
+    tokens = _parser().parse(text)
+    blocks = list(_blocks(tokens, text, starts))
+    tables = []
+    free = 0  # the first block that no earlier table has taken
+    for index, block in enumerate(blocks):
+        if block.tables:
+            first, last = _describe(blocks, index, free)
+            free = last + 1
+            for found in block.tables:
+                found.extent = (starts[blocks[first].lines[0]], starts[blocks[last].lines[1]])
+                tables.append(found)
+    return within_limit(tables)
+
+
+def plain_text(source: str) -> str:
+    """Inline Markdown as a reader sees it."""
+    if not _MARKUP.search(source):
+        return source
+    source = _RAISED.sub(lambda match: superscript(match[1] or match[2]), _MATH.sub(_math, source))
+    tokens: list[Token] = []
+    _parser().inline.parse(source, _parser(), {}, tokens)
+    if any(token.type == "html_inline" for token in tokens):
+        from tabverify.readers.elements import text_of
+        from tabverify.readers.source import parse_html
+
+        for token in tokens:
+            token.type = token.type.replace("text_special", "text")
+        return text_of(parse_html(_parser().renderer.renderInline(tokens, _parser().options, {})))  # type: ignore[attr-defined]
+    return "".join(" " if token.type.endswith("break") else token.content for token in tokens)
+
+
+def _math(match: re.Match[str]) -> str:
+    if match[1] and not re.search(r"[\\^_]", match[1]):  # "$5 or 6$" is money
+        return match[0]
+    from tabverify.readers.latex_text import plain_text as from_latex
+
+    return re.sub(r"[*_`\[<&\\]", r"\\\g<0>", from_latex(f"${match[1] or match[2]}$"))
+
+
+@cache
+def _parser() -> MarkdownIt:
+    # An indented table is a table that was pasted, not code. Inline markup is parsed only where needed.
+    parser = MarkdownIt("commonmark", {"maxNesting": 100}).disable(["code", "reference"])
+    parser.core.ruler.disable(["inline", "text_join"])
+    parser.block.ruler.before("table", "pipe_table", _pipe_table, {"alt": ["paragraph"]})
+    parser.parse("a")  # the rule chains are built on first use, which is not safe across threads
+    parser.inline.parse("a", parser, {}, [])
+    return parser
+
+
+def _pipe_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """A block rule in place of GFM's, which drops the cells of a row past the header's width."""
+
+    def line(number: int) -> str:
+        if number >= end or state.sCount[number] < state.blkIndent:
+            return ""
+        return state.src[state.bMarks[number] + state.tShift[number] : state.eMarks[number]].strip()
+
+    first = line(start)
+    if "|" not in first or first.startswith(("# ", "## ", "### ", "> ", "- ", "* ")):
+        return False
+    second = line(start + 1)
+    ruled = "|" in second and bool(_RULE.fullmatch(second))
+    if not (ruled or (first.startswith("|") and second.startswith("|"))):
+        return False
+    if silent:
+        return True
+    rows = [_split(first)]
+    width = len(rows[0])
+    number = start + 1 + ruled
+    while _PIPE.search(text := line(number)):
+        if "---" not in text or not _RULE.fullmatch(text) or _split(text)[0] == "":
+            rows.append(_split(text))
+            width = max(width, len(rows[-1]))
+            check_cells(len(rows), width)
+        number += 1
+    token = state.push("pipe_table", "table", 0)
+    token.map = [start, number]
+    token.meta = {"found": Found(rows, header_rows=_header(rows[0]) if ruled else None, line=start + 1)}
+    state.line = number
+    return True
+
+
+def _split(line: str) -> list[str]:
+    cells = _PIPE.split(line)
+    cells = cells[cells[0] == "" : len(cells) - (cells[-1] == "")]
+    return [plain_text(cell.strip().replace("\\|", "|")) for cell in cells]
+
+
+def _header(first: list[str]) -> list[int] | None:
+    """Markdown allows one header row. Blank or repeated headings show that it needed none, or more."""
+    headings = first[1:] or first
+    return [0] if all(headings) and len(set(headings)) == len(headings) else None
+
+
+def _blocks(tokens: list[Token], text: str, starts: list[int]) -> Iterator[_Block]:
+    done = 0  # lines before this one belong to an HTML table
+    for index, token in enumerate(tokens):
+        if token.map is None or token.map[0] < done or token.nesting:
+            continue
+        lines = (token.map[0], token.map[1])
+        if token.type == "pipe_table":
+            yield _Block(lines, tables=(token.meta["found"],))
+        elif token.type == "html_block" and _TABLE_TAG.search(token.content):
+            # A blank line ends an HTML block, but not the table in it.
+            done = max(lines[1], bisect_right(starts, _table_end(text, starts[lines[0]]) - 1))
+            yield _Block(
+                (lines[0], done), tables=_html_tables(text[starts[lines[0]] : starts[done]], lines[0])
+            )
+        elif token.type == "fence" and token.info.strip() in ("markdown", "md"):  # as chat models answer
+            yield _Block(lines, tables=_fenced_tables(token.content, lines[0] + 1))
+        elif token.type == "inline":
+            opening = tokens[index - 1]
+            lines = (lines[0], opening.map[1] if opening.map else lines[1])
+            yield _Block(lines, token.content, heading=opening.type == "heading_open")
+        elif not token.content.startswith("<!--"):
+            yield _Block(lines)
+
+
+def _table_end(text: str, start: int) -> int:
+    depth = 0
+    for match in _TABLE_TAG.finditer(text, start):
+        depth += -1 if match[1] else 1
+        if depth <= 0:
+            return match.end()
+    return len(text)
+
+
+def _html_tables(html: str, lines_before: int) -> tuple[Found, ...]:
+    from tabverify.readers.markup import find_html
+
+    tables = find_html(html)
+    for found in tables:
+        found.line = lines_before + (found.line or 1)
+    return tuple(tables)
+
+
+def _fenced_tables(content: str, lines_before: int) -> tuple[Found, ...]:
+    tables = [] if "```" in content or "~~~" in content else find_markdown(content)
+    for found in tables:
+        found.line = lines_before + (found.line or 1)
+    return tuple(tables)
+
+
+def _describe(blocks: list[_Block], index: int, free: int) -> tuple[int, int]:
+    """Give the block's table its caption and notes. Returns the first and last block that it covers."""
+    found = blocks[index].tables[0]
+    after = range(index + 1, len(blocks))
+    before = [] if found.caption else captions.caption_before(_texts(blocks, range(index - 1, free - 1, -1)))
+    below = [] if found.name or _labelled(before) else _caption_below(blocks, index)
+    if below:  # a heading further up then belongs to the section, not the table
+        before = []
+    if before or below:
+        name, found.caption = captions.join_caption(before or below)
+        found.name = found.name or name
+    notes = captions.notes_after(_texts(blocks, after[len(below) :]))
+    last = blocks[index].tables[-1]
+    last.legend = " ".join([last.legend, *notes]).strip()
+    return index - len(before), index + len(below) + len(notes)
+
+
+def _labelled(texts: list[str]) -> bool:
+    return bool(texts) and captions.is_label(texts[-1])
+
+
+def _caption_below(blocks: list[_Block], index: int) -> list[str]:
+    """A "Table N" line under the table, unless it stands above the next one."""
+    below = next(_texts(blocks, range(index + 1, len(blocks))), None)
+    if below is None or below.heading or not captions.is_label(below.text):
+        return []
+    ahead = next((i for i in range(index + 2, min(index + 5, len(blocks))) if blocks[i].tables), None)
+    if (
+        ahead
+        and len(captions.caption_before(_texts(blocks, range(ahead - 1, index, -1)))) == ahead - index - 1
+    ):
+        return []
+    return [below.text]
+
+
+def _texts(blocks: list[_Block], numbers: range) -> Iterator[captions.Block]:
+    for number in numbers:
+        source = blocks[number].source
+        if not source:
+            return
+        emphasised = source[0] in "*_" and source[-1] == source[0]
+        text = " ".join(plain_text(source).split())
+        yield captions.Block(text, blocks[number].heading, emphasised)
