@@ -8,12 +8,12 @@ from itertools import islice
 import numpy as np
 
 from tabverify.matching.cues import CUE_OF
+from tabverify.matching.facts import Cell, Facts, amount
 from tabverify.matching.index import WEAK_WORDS, WordIndex, keys
 from tabverify.matching.tokens import tokenize
 from tabverify.table import Table
 from tabverify.values import scan_values
 
-Cell = tuple[int, int]
 Hits = dict[int, float]  # by the place of a stem in the statement: how strongly it matches
 
 CANDIDATE_ROWS = 48  # looked at closely; a longer table is first narrowed by vectorised scores
@@ -25,40 +25,12 @@ KEPT = 64  # statements for each table: the members of an ensemble ask for the s
 _REFERENCE = re.compile(r"\b(?:table|figure|fig\.?) ?[a-z]?\d{1,2}\b(?![.,]\d)", re.IGNORECASE)
 
 
-class Facts:
-    """What every statement on a table needs: use `table.cached(Facts)`."""
-
-    def __init__(self, table: Table) -> None:
-        self.context = keys(table.context)
-        self.in_body = np.zeros(table.n_rows, bool)
-        self.in_body[list(table.body_rows)] = True
-        self.value_cols = [col for col in table.columns if col not in table.label_cols] or list(table.columns)
-        self.focuses: dict[str, Focus] = {}
-        self._extremes: dict[int, tuple[int, int] | None] = {}
-        self._texts: dict[int, Counter[str]] = {}
-
-    def extremes(self, table: Table, col: int) -> tuple[int, int] | None:
-        """The rows of a column's lowest and highest figure, totals aside."""
-        if col not in self._extremes:
-            rows = (row for row in table.body_rows if row not in table.total_rows)
-            found = [(size, row) for row in rows if (size := amount(table, (row, col))) is not None]
-            self._extremes[col] = (min(found)[1], max(found)[1]) if found else None
-        return self._extremes[col]
-
-    def texts(self, table: Table, col: int) -> Counter[str]:
-        """How often each text occurs in a column's body."""
-        if col not in self._texts:
-            self._texts[col] = Counter(filter(None, (table.grid[row][col] for row in table.body_rows)))
-        return self._texts[col]
-
-
-def amount(table: Table, cell: Cell) -> float | None:
-    value = table.value(*cell)
-    return None if value is None or value.kind == "nil" else value.amount
+def _recent(table: Table) -> dict[str, "Focus"]:
+    return {}
 
 
 def focus_on(table: Table, statement: str) -> "Focus":
-    kept = table.cached(Facts).focuses
+    kept = table.cached(_recent)
     if (focus := kept.get(statement)) is None:
         if len(kept) >= KEPT:
             kept.clear()

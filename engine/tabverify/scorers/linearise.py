@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from tabverify.matching.focus import Cell, Facts, Focus, amount
+from tabverify.matching.facts import Cell, Facts, amount, standing
+from tabverify.matching.focus import Focus
 from tabverify.matching.index import keys
 from tabverify.table import Table
 
 _ORDER = {1: "first is higher.", 0: "both are equal.", -1: "first is lower."}
-_WIDEST = 40  # columns searched for the extreme of a row
 _LEADING_WORDS, _MOST_WORDS = 4, 12
 
 
@@ -52,7 +52,9 @@ def _sentences(table: Table, focus: Focus) -> Iterator[str]:
     for row in focus.rows:
         cells = [f"{header(col)} {text((row, col))}" for col in cols]
         if wanted:
-            cells = [f"{cell} {_standing(table, (row, col))}" for cell, col in zip(cells, cols, strict=True)]
+            cells = [
+                f"{cell} {_rank_words(table, (row, col))}" for cell, col in zip(cells, cols, strict=True)
+            ]
         yield f"{label(row)}: {'; '.join(cells)}."
         if focus.cues["count"] or focus.cues["all"] or focus.cues["only"]:
             best = max([*cols, *table.label_cols], key=lambda col: focus.strength((row, col)))
@@ -66,26 +68,8 @@ def _sentences(table: Table, focus: Focus) -> Iterator[str]:
             yield f"{header(col)}: {', '.join(text((row, col)) for row in table.body_rows[:3])}."
 
 
-def row_extremes(table: Table, row: int) -> tuple[int, int] | None:
-    """The columns of a row's lowest and highest figure, totals aside."""
-    cols = (col for col in table.cached(Facts).value_cols[:_WIDEST] if col not in table.total_cols)
-    found = [(size, col) for col in cols if (size := amount(table, (row, col))) is not None]
-    return (min(found)[1], max(found)[1]) if len(found) > 1 else None
-
-
-def ends(table: Table, cell: Cell) -> tuple[int, int]:
-    """Where a cell stands in its column and in its row: 1 at the top, -1 at the bottom, else 0."""
-    (row, col), size = cell, amount(table, cell)
-    if size is None:
-        return 0, 0
-    down = [amount(table, (other, col)) for other in table.cached(Facts).extremes(table, col) or ()]
-    across = [amount(table, (row, other)) for other in row_extremes(table, row) or ()]
-    in_col, in_row = ((size == line[1]) - (size == line[0]) if line else 0 for line in (down, across))
-    return in_col, in_row
-
-
-def _standing(table: Table, cell: Cell) -> str:
-    in_col, in_row = ends(table, cell)
+def _rank_words(table: Table, cell: Cell) -> str:
+    in_col, in_row = standing(table, cell)
     if amount(table, cell) is None:
         return ""
     return ("lowest", "middle", "highest")[in_col + 1] + (" least", "", " most")[in_row + 1]

@@ -10,6 +10,7 @@ from tabverify_export import datasets
 from tabverify_export.bundling import open_member
 
 VERDICTS = ("refuted", "entailed")
+FOLDS = 5
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,13 @@ class Job:
         if name not in self._loaded:
             self._loaded[name] = datasets.load(self.data, name)
         return self._loaded[name]
+
+    def member(self, name: str) -> Path:
+        return self.work / "members" / name
+
+    def fold(self, number: int) -> Path:
+        """Where the members that train on dev keep their twins that never saw this fold of it."""
+        return self.work / "folds" / str(number)
 
 
 def verdict_scores(job: Job, folder: Path) -> dict[str, float]:

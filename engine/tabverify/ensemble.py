@@ -1,0 +1,114 @@
+"""The opinions of a bundle's members, combined as its manifest says."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from tabverify.errors import BundleError
+from tabverify.result import LABELS, Evidence, Label, Reason, Result
+from tabverify.runtime.bundle import MANIFEST, Bundle
+from tabverify.runtime.lazy import Lazy
+from tabverify.scorers import KINDS, load_scorer
+from tabverify.scorers.base import Opinion, Query
+from tabverify.table import Table
+
+Opinions = dict[str, Opinion]  # on one query, by member
+
+
+class Ensemble:
+    """Three weighted means: the gates' P(unknown), the verdict members' probabilities, the cell scores.
+
+    A member is loaded when a query first reaches it, and runs once however many roles it has.
+    """
+
+    def __init__(self, bundle: Bundle) -> None:
+        path = bundle.folder / MANIFEST
+        for member in bundle.members:
+            if member.kind not in KINDS:
+                raise BundleError(f"{path} has a member of the unknown kind {member.kind!r}")
+        self.scorers = {member.name: Lazy(partial(load_scorer, member)) for member in bundle.members}
+        self.gates, self.judges, self.finders = (
+            _shares(bundle, role) for role in ("gate", "verdict", "cells")
+        )
+        if not self.judges:
+            raise BundleError(f"{path} has no member that gives a verdict")
+        self.unknown_threshold = bundle.thresholds.get("unknown", 0.5)
+        self.evidence_threshold = bundle.thresholds.get("evidence", 0.5)
+
+    def decide(self, queries: Sequence[Query]) -> list[Result]:
+        asked: list[tuple[Query, Opinions]] = [(query, {}) for query in queries]
+        self._ask(self.gates, asked)
+        self._ask(self.judges, [(query, heard) for query, heard in asked if self._unknown(heard) < 1])
+        self._ask(self.finders, asked)
+        return [self._result(query, heard) for query, heard in asked]
+
+    def _ask(self, names: Mapping[str, float], asked: Sequence[tuple[Query, Opinions]]) -> None:
+        for name in names:
+            if waiting := [(query, heard) for query, heard in asked if name not in heard]:
+                opinions = self.scorers[name]().score([query for query, _ in waiting])
+                for (_, heard), opinion in zip(waiting, opinions, strict=True):
+                    heard[name] = opinion
+
+    def _unknown(self, heard: Opinions) -> float:
+        return round(_mean(self.gates, heard, "unknown"), 9)
+
+    def _result(self, query: Query, heard: Opinions) -> Result:
+        unknown = self._unknown(heard)
+        chances: dict[str, float] = {
+            label: (1 - unknown) * _mean(self.judges, heard, label) for label in LABELS
+        }
+        chances["unknown"] += unknown
+        label: Label = max(LABELS, key=chances.__getitem__)
+        if chances["unknown"] >= self.unknown_threshold:
+            label = "unknown"
+        reason: Reason | None = None
+        if label == "unknown":
+            reason = next((opinion.reason for opinion in heard.values() if opinion.reason), "not_in_table")
+            explanation = "The table does not seem to tell."
+        else:
+            explanation = f"Judged by {' and '.join(self.judges)} alone, with no calculation."
+        return Result(
+            statement=query.statement,
+            label=label,
+            probabilities=chances,
+            evidence=self._evidence(query.table, heard, at_least_one=label != "unknown"),
+            explanation=next((one.explanation for one in heard.values() if one.explanation), explanation),
+            members={name: dict(one.probabilities) for name, one in heard.items() if one.probabilities},
+            reason=reason,
+            pruned=any(opinion.pruned for opinion in heard.values()),
+        )
+
+    def _evidence(self, table: Table, heard: Opinions, at_least_one: bool) -> tuple[Evidence, ...]:
+        scores: Counter[tuple[int, int]] = Counter()
+        for name, share in self.finders.items():
+            merged: dict[tuple[int, int], float] = {}  # a span counts once, at its top-left cell
+            for cell, score in heard[name].cells.items():
+                origin = table.origin(*cell)
+                merged[origin] = max(merged.get(origin, 0.0), share * score)
+            scores.update(merged)
+        ranked = scores.most_common()
+        kept = [(cell, score) for cell, score in ranked if score >= self.evidence_threshold - 1e-9]
+        first_body = table.body_rows[0] if table.body_rows else table.n_rows
+        return tuple(
+            Evidence(
+                row,
+                col,
+                table.grid[row][col],
+                round(score, 4),
+                "header" if row < first_body or col in table.label_cols else "value",
+            )
+            for (row, col), score in kept or ranked[:at_least_one]
+        )
+
+
+def _shares(bundle: Bundle, role: str) -> dict[str, float]:
+    weights = {
+        member.name: member.weights[role] for member in bundle.members if member.weights.get(role, 0) > 0
+    }
+    return {name: weight / sum(weights.values()) for name, weight in weights.items()}
+
+
+def _mean(shares: Mapping[str, float], heard: Opinions, label: str) -> float:
+    return sum(
+        share * heard[name].probabilities.get(label, 0.0) for name, share in shares.items() if name in heard
+    )

@@ -1,0 +1,94 @@
+"""The entry point of the Python API."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import islice
+from numbers import Integral, Real
+from typing import Any
+
+from tabverify.ensemble import Ensemble
+from tabverify.errors import InputError
+from tabverify.limits import check_statement
+from tabverify.result import Result
+from tabverify.runtime.bundle import Bundle
+from tabverify.runtime.session import resolve_device
+from tabverify.runtime.threads import available_cores
+from tabverify.scorers.base import Query
+from tabverify.table import Table
+
+CHUNK = 64  # queries that go through the members together
+
+
+class Verifier:
+    """Checks statements against tables. It can be shared between threads, forked and pickled.
+
+    bundle: a bundle folder; by default the one in the package.
+    device: "cpu", "cuda", or "auto" for CUDA where it loads.
+    threads: for one run of a network; by default the cores that this process may use, up to 8.
+    confidence: a verdict less probable than this becomes unknown.
+    """
+
+    def __init__(
+        self,
+        bundle: str | os.PathLike[str] | None = None,
+        device: str = "cpu",
+        threads: int | None = None,
+        confidence: float = 0.0,
+    ) -> None:
+        if threads is not None and not (isinstance(threads, Integral) and 1 <= threads <= 1024):
+            raise InputError(f"threads must be a whole number from 1 to 1024, not {threads!r}")
+        if not (isinstance(confidence, Real) and 0 <= confidence <= 1):
+            raise InputError(f"confidence must be a number from 0 to 1, not {confidence!r}")
+        self.device = resolve_device(device)
+        self.threads = int(threads or min(available_cores(), 8))  # short sequences gain nothing from more
+        self.confidence = confidence
+        self.bundle = Bundle(bundle, self.device, self.threads)
+        self._ensemble = Ensemble(self.bundle)
+        # Pickled as asked for, not as settled: the other machine has its own package, cores and devices.
+        self._request = (None if bundle is None else self.bundle.folder, device, threads)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (*self._request, self.confidence)
+
+    def check(self, table: Table | Any, statement: str) -> Result:
+        """The verdict on one statement. `table` is a Table, or the rows or DataFrame to build one from."""
+        return self.check_pairs([(table, statement)])[0]
+
+    def check_many(self, table: Table | Any, statements: Iterable[str]) -> list[Result]:
+        """One result for each statement, in order, each the same as from `check`."""
+        if isinstance(statements, str):
+            raise InputError("check_many takes a list of statements; for one, call check")
+        table = _as_table(table)
+        return self.check_pairs((table, statement) for statement in statements)
+
+    def check_pairs(self, pairs: Iterable[tuple[Table | Any, str]]) -> list[Result]:
+        """One result for each (table, statement), in order."""
+        return list(self.stream(pairs))
+
+    def stream(self, pairs: Iterable[tuple[Table | Any, str]]) -> Iterator[Result]:
+        """Like `check_pairs`, but lazily and in constant memory."""
+        queries = (Query(_as_table(table), check_statement(statement)) for table, statement in pairs)
+        while chunk := list(islice(queries, CHUNK)):
+            yield from map(self._if_confident, self._ensemble.decide(chunk))
+
+    def warm_up(self) -> None:
+        """Load every member now, not at its first query: before a server takes requests, or forks."""
+        query = Query(Table([["City", "Rain"], ["Oslo", "763"], ["Rome", "586"]]), "Oslo has the most rain.")
+        for scorer in self._ensemble.scorers.values():
+            scorer().score([query])
+
+    def _if_confident(self, result: Result) -> Result:
+        chance = result.probabilities[result.label]
+        if result.label == "unknown" or chance >= self.confidence:
+            return result
+        note = f"Leans {result.label} at {chance:.2f}, under the confidence of {self.confidence:g} asked for."
+        return replace(
+            result, label="unknown", reason="low_confidence", explanation=f"{note} {result.explanation}"
+        )
+
+
+def _as_table(table: Table | Any) -> Table:
+    if isinstance(table, str | os.PathLike):
+        raise InputError("the table must be a Table, rows or a DataFrame: read a file with read_table")
+    return table if isinstance(table, Table) else Table(table)
