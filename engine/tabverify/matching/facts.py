@@ -19,6 +19,8 @@ class Facts:
         self.context = keys(table.context)
         self.in_body = np.zeros(table.n_rows, bool)
         self.in_body[list(table.body_rows)] = True
+        self.is_label = np.zeros(table.n_cols, bool)
+        self.is_label[list(table.label_cols)] = True
         self.value_cols = [col for col in table.columns if col not in table.label_cols] or list(table.columns)
         self._extremes: dict[int, tuple[int, int] | None] = {}
         self._texts: dict[int, Counter[str]] = {}

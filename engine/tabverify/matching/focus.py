@@ -45,6 +45,10 @@ class Focus:
         facts = table.cached(Facts)
         self.words = tokenize(statement)
         self.cues = Counter(CUE_OF[word] for word in self.words if word in CUE_OF)
+        if self.cues["max"] and self.cues["min"]:  # in "the lowest Max", the second is a header
+            first = next(CUE_OF[word] for word in self.words if CUE_OF.get(word) in ("max", "min"))
+            self.cues["range"] += 1
+            del self.cues["min" if first == "max" else "max"]
         claim = _REFERENCE.sub(" ", statement)
         self.stems = list(keys(claim))
         self.figures = [value.number for _, _, value in scan_values(claim)]
@@ -70,8 +74,10 @@ class Focus:
         rows = cells // table.n_cols
         _, inverse, counts = np.unique(cells, return_inverse=True, return_counts=True)
         # A cell named whole says more than one word of it, and a name more than a figure, which may be false.
+        cover = counts[inverse] / index.sizes[cells]
         weights = np.array([0.3 if s in WEAK_WORDS else 0.8 if s[0].isdigit() else 1.0 for s in self.stems])
-        strengths = weights[places] * (0.3 + 0.7 * counts[inverse] / index.sizes[cells])
+        naming = ~facts.in_body[rows] | facts.is_label[cells % table.n_cols]
+        strengths = np.where(naming & (cover == 1), 1.0, weights[places] * (0.3 + 0.7 * cover))
         in_body = facts.in_body[rows]
         self.body_counts = np.bincount(places[in_body], minlength=len(self.stems)).tolist()
         self.candidates = list(table.body_rows[: CANDIDATE_ROWS + 1])

@@ -44,8 +44,8 @@ def _sentences(table: Table, focus: Focus) -> Iterator[str]:
         yield f"{len(table.body_rows)} rows, {len(table.columns)} columns."
         for col in focus.named_cols[:1]:
             yield f"{len(facts.texts(table, col))} different {header(col)}."
-    if focus.in_context - focus.in_header - {p for row in focus.rows for p in focus.row_hits[row]}:
-        yield _clip(table.context, stems, leading=0) + "."
+    if focus.cols and (focus.cues["same"] or focus.cues["all"]) and len(facts.texts(table, cols[0])) == 1:
+        yield f"all {header(cols[0])} are the same."
     for col in table.label_cols:
         if focus.rows and focus.col_hits.get(col):
             yield header(col) + ":"
@@ -63,6 +63,8 @@ def _sentences(table: Table, focus: Focus) -> Iterator[str]:
         end, word = (0, "lowest") if cue == "min" else (1, "highest")
         if focus.cols and (rows := facts.extremes(table, cols[0])) and rows[end] not in focus.rows:
             yield f"{word} {header(cols[0])}: {label(rows[end])} {text((rows[end], cols[0]))}."
+    if focus.in_context - focus.in_header - {p for row in focus.rows for p in focus.row_hits[row]}:
+        yield _clip(table.context, stems, leading=0) + "."
     if not focus.rows:
         for col in focus.named_cols or cols[:2]:
             yield f"{header(col)}: {', '.join(text((row, col)) for row in table.body_rows[:3])}."
@@ -80,5 +82,5 @@ def _clip(text: str, stems: set[str], leading: int = _LEADING_WORDS) -> str:
     words = text[:1000].split()
     if len(words) <= leading + 2:
         return " ".join(words)
-    used = [word for word in words[leading:] if not stems.isdisjoint(keys(word))]
+    used = [word for word in dict.fromkeys(words[leading:]) if not stems.isdisjoint(keys(word))]
     return " ".join((words[:leading] + used)[:_MOST_WORDS])
