@@ -14,9 +14,13 @@ NO_YEAR = 4  # a leap year that no real date has, so that dates without a year s
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)([a-z]{0,6})\b"
 _END = r"(?![\w%]|[.,:][0-9])"
 _DAY = r"([0-3]?[0-9])(?:st|nd|rd|th)?"
-_YEAR = rf"(?:\.?(?: ?, ?| ?- ?| of | |/)((?:1[0-9]|2[01])[0-9][0-9]){_END}|\.?(?:-| ?['’])([0-9][0-9]){_END})?"
+_YEAR = (
+    rf"(?:\.?(?: ?, ?| ?- ?| of | |/)((?:1[0-9]|2[01])[0-9][0-9]){_END}|\.?(?:-| ?['’])([0-9][0-9]){_END})?"
+)
 _MONTH_FIRST = re.compile(rf"{_MONTH}(?:\.? {_DAY}(?:(?=, ?[0-9]{{4}})|{_END}))?{_YEAR}", re.I)
-_DAY_FIRST = re.compile(rf"{_DAY}(?: ?[-–] ?{_DAY})?(?:\.? of |\.? |[-/])?{_MONTH}(?! (?:be|have|not)\b){_YEAR}", re.I)
+_DAY_FIRST = re.compile(
+    rf"{_DAY}(?: ?[-–] ?{_DAY})?(?:\.? of |\.? |[-/])?{_MONTH}(?! (?:be|have|not)\b){_YEAR}", re.I
+)
 _ISO = re.compile(r"([12][0-9]{3}) ?([-/.]) ?([01]?[0-9]) ?\2 ?([0-3]?[0-9])(?![0-9]|[.,/-][0-9])")
 _YEAR_MONTH = re.compile(rf"((?:19|20)[0-9][0-9])-(0[1-9]|1[0-2]){_END}")
 _MONTH_YEAR = re.compile(rf"(0[1-9]|1[0-2])/((?:19|20)[0-9][0-9]){_END}")
@@ -92,7 +96,9 @@ def _clock(match: re.Match[str]) -> Value | None:
         return Value("time", float(total))
     if seconds:
         total = total * 60 + int(seconds)
-    return Value("number", float(f"{total}{fraction or ''}"), step=10.0 ** (1 - len(fraction or ".")), unit="s")
+    return Value(
+        "number", float(f"{total}{fraction or ''}"), step=10.0 ** (1 - len(fraction or ".")), unit="s"
+    )
 
 
 def read_date(text: str, start: int) -> tuple[Value, int] | None:

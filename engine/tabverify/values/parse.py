@@ -32,12 +32,16 @@ _OPENING = re.compile(
     r"[~≈∼*±#▲↑]{0,3} ?"
 )
 _OPENING_WORDS = frozenset({*"npwltd", *_DAYS.split(), *(phrase.split()[0] for phrase in _WORD_BOUNDS)})
-_VALUE_WORDS = STARTING_WORDS | _OPENING_WORDS | CURRENCIES.keys() | {"nil", "us", "au", "hk", "nz", "c", "s", "r"}
+_VALUE_WORDS = (
+    STARTING_WORDS | _OPENING_WORDS | CURRENCIES.keys() | {"nil", "us", "au", "hk", "nz", "c", "s", "r"}
+)
 _INTERVAL = re.compile(rf"[(\[] ?(?=[^()\[\]]*[0-9] ?(?:[{MINUS};]|, |to ))|\[(?=[{MINUS}]?[0-9]*\.)")
 _OPEN_END = re.compile(r" ?\+$| (?:or|and) (more|over|above|older|less|under|below|fewer)$")
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _WORDS = re.compile(r"[A-Za-z]{2,}")
-_LINKS = frozenset({"to", "and", "or", "of", "vs", "at", "out", "per", "present", "NS", "ns", "SD", "SE", "CI", "OT"})
+_LINKS = frozenset(
+    {"to", "and", "or", "of", "vs", "at", "out", "per", "present", "NS", "ns", "SD", "SE", "CI", "OT"}
+)
 _MARKED = re.compile(r"([-−]?[0-9]*\.[0-9]+)(?:[a-f]{1,3}|NS|ns)")
 _new = tuple.__new__
 

@@ -10,7 +10,16 @@ from tabverify.values.words import FIRST_WORDS, read_words
 
 Found = tuple[int, int, Value]
 
-BOUNDS: dict[str, Bound] = {"<": "<", "<=": "<=", "≤": "<=", "⩽": "<=", ">": ">", ">=": ">=", "≥": ">=", "⩾": ">="}
+BOUNDS: dict[str, Bound] = {
+    "<": "<",
+    "<=": "<=",
+    "≤": "<=",
+    "⩽": "<=",
+    ">": ">",
+    ">=": ">=",
+    "≥": ">=",
+    "⩾": ">=",
+}
 _SIGN_WORDS = frozenset({"minus", "negative"})
 _NOON = {"noon": 720.0, "midday": 720.0, "midnight": 0.0}
 STARTING_WORDS = frozenset({*FIRST_WORDS, *MONTHS, *PERIOD_WORDS, *_SIGN_WORDS, *_NOON})
@@ -19,9 +28,13 @@ _START = re.compile(
     rf"|(?P<digits>(?:(?<![\w.)])\.)?[0-9]+(?:[.,][0-9]+)*|[{VULGAR}])|(?P<word>[^\W\d_]+)\w*"
 )
 # After one of these a figure is expected, so "(5)" and "- 5" are negative rather than an aside or a dash.
-_EXPECTS_FIGURE = re.compile(r"(?:^|[=:,;(\[]|\b(?:of|is|was|were|are|be|at|to|from|than|by|with|and|or|a)) ?$", re.I)
+_EXPECTS_FIGURE = re.compile(
+    r"(?:^|[=:,;(\[]|\b(?:of|is|was|were|are|be|at|to|from|than|by|with|and|or|a)) ?$", re.I
+)
 _COPULA = re.compile(r"\b(?:of|is|was|were|be|to|from|than) $", re.I)
-_BEFORE_MONTH = re.compile(r"\b(?:in|of|on|by|for|from|to|and|since|until|before|after|during|than|between) $", re.I)
+_BEFORE_MONTH = re.compile(
+    r"\b(?:in|of|on|by|for|from|to|and|since|until|before|after|during|than|between) $", re.I
+)
 _RANGE = re.compile(rf" ?(?:[{MINUS}~±]|\+/-) ?| to ")
 
 
@@ -110,7 +123,9 @@ def _is_plain_english(word: str, read: tuple[Value, int], text: str, at: int) ->
     if word == "second":
         return before.endswith("per ")
     if word == "half":
-        return before.lower().endswith(("first ", "second ", "first-", "second-")) or text.startswith("-", end)
+        return before.lower().endswith(("first ", "second ", "first-", "second-")) or text.startswith(
+            "-", end
+        )
     if word == "double":  # "double-digit" multiplies nothing
         return text.startswith("-", end)
     return False

@@ -29,7 +29,9 @@ CURRENCIES = _by_alias(
     "PLN pln zł, BRL brl, MXN mxn, ZAR zar"
 )
 MONEY = frozenset(CURRENCIES.values())
-CURRENCY_PATTERN = r"(?:[A-Z]{1,2}|us)?\$|[€£¥₹₩₽]|(?:USD|EUR|GBP|JPY|INR|CNY|RMB|CHF|AUD|CAD|[SN][EO]K|Rs)\.?"
+CURRENCY_PATTERN = (
+    r"(?:[A-Z]{1,2}|us)?\$|[€£¥₹₩₽]|(?:USD|EUR|GBP|JPY|INR|CNY|RMB|CHF|AUD|CAD|[SN][EO]K|Rs)\.?"
+)
 
 # Hundredths of a unit are a scale, so that amounts compare as they are. A cent belongs to many currencies.
 HUNDREDTHS = {

@@ -5,7 +5,9 @@ import re
 from tabverify.values.units import SCALE_WORDS
 from tabverify.values.value import Value
 
-_ONES = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
+_ONES = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
+)
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _CARDINALS = {word: n for n, word in enumerate(f"{_ONES} seventeen eighteen nineteen".split())}
 _CARDINALS |= {word: 20 + 10 * n for n, word in enumerate(_TENS.split())}

@@ -1,0 +1,230 @@
+"""What a caption, header or label says about the figures under it: their scale, unit and sort."""
+
+import re
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from tabverify.values.units import CURRENCIES, HUNDREDTHS, MONEY, SCALE_LETTERS, SCALE_WORDS, unit_named
+
+# Sorts of figure that a scale stated for the whole table does not, or may not, reach.
+Sort = Literal["", "statistic", "spread", "year", "per", "ratio", "rate", "shares", "count"]
+
+
+class Hint(NamedTuple):
+    scale: float = 0.0  # 0 where nothing is said
+    unit: str = ""
+    sort: Sort = ""
+    pair: bool = False  # "n (%)": a count, then its percentage
+    exceptions: tuple[tuple[str, float], ...] = ()  # "except shares in thousands": ("share", 1000.0)
+
+
+NO_HINT = Hint()
+
+MONEY_WORDS = re.compile(
+    r"revenue|sales|income|profit|cost|expens|earning|asset|liabilit|debt|cash|ebit|budget|turnover|spend|gdp|"
+    r"value|amount|capital|market cap|funding|loss|price|fee|salar|worth|gross|export|import|invest|equity|tax"
+)
+COUNT_WORDS = re.compile(
+    r"popul|user|viewer|param|token|share|unit|passenger|visitor|subscriber|customer|people"
+)
+_CODES = "|".join(name for name in CURRENCIES if name.isalpha() and len(name) == 3 and name != "yen")
+_CURRENCY = re.compile(
+    rf"[$€£¥₹₩₽](?! ?[1-9])|\b(?:{_CODES})(?=m?\b|bn\b)|\b(?:dollars|euros|yen|sterling)\b"
+)
+_SCALE = re.compile(
+    r"(?<![0-9] )(?<![0-9])(?<!per )(?<!per-)(?:\b|(?<=\bin))(thousand|million|billion|trillion|lakh|crore)(s?)\b"
+    rf"|(?:[$€£¥₹]|\b(?:{_CODES}))[ '’]?(k|mm?|mn|mio|bn?|tn)\b"
+    r"|(?:(?<=[(\[_])|(?<=, )|(?<=in )|^)(k|mm?|mn|mio|bn?)(?= ?[$€£]| (?:usd|eur|gbp)|(?<=[no])(?:[)\]]|$))"
+    r"|(?<![0-9,.])(?<![0-9] )(?<!per )(?<!/)(000(?:,000)?|(?:(?<=[x×] )|(?<=[x×])|(?<=in ))1,?000(?:,?000)?)(?:['’]?s)?\b"
+)
+_STATED = re.compile(rf"(?:^|[(\[,$€£¥₹'’]|\bin|\b(?:{_CODES}|dollars|euros))[ ]?$")
+_EXCEPT = re.compile(r"\b(?:except|excluding|other than)\b([^)]*)")
+_FILLER = frozenset(
+    "and or for the of in as which are is data amount figure information number where otherwise noted stated "
+    "indicated reflected per value all".split()
+)
+_PER_SOMETHING = re.compile(r"\bper[ -]\w+")
+_PAIR = re.compile(
+    r"\b(?:n|no\.?|number|count|frequency)(?: of [\w ]+)?(?:/\w+)?,? ?[(\[](?:%|percent\w*)[)\]]|\bn,? ?%"
+)
+_PERCENT = re.compile(r"(?<![0-9])(?<![0-9] )(?:%|\bper ?cent(?:age)?s?\b(?! point))|_pct\b|\bpct_|_percent")
+_STATED_PERCENT = re.compile(
+    r"[(\[] ?(?:%|per ?cent(?:age)?s?\b)|\bin (?:%|per ?cent)|\bas an? (?:%|percent)|, ?%|^%"
+)
+_UNIT_PLACES = re.compile(
+    r"[(\[](?:in )?([^()\[\],;]{1,24})(?=[)\],;])|(?:, ?|\bin )([^(),;]{1,20})(?=$|[,;)]| \()|[_ ]([^\s_()]{2,12})$"
+)
+_NOT_UNITS = frozenset(
+    "d l x y in second times bar min mi mo ha pp fold degree t year month week day hour".split()
+)
+_SORTS: tuple[tuple[Sort, str], ...] = (
+    (
+        "spread",
+        r"^\(?(?:s\.?[de]\.?m?|std\.? ?(?:dev|err)\w*\.?|standard (?:deviation|error)s?|[tz][- ]stat\w*)\)?$",
+    ),
+    (
+        "statistic",
+        r"^(?:p|[ptzf][- ]?val(?:ue)?s?|sig\.?|n|df|notes?|ref\.?|rank|pos|no\.?|#|id|or|hr|rr)\W*$|\bp[- ]val",
+    ),
+    (
+        "year",
+        r"^(?:fiscal |financial )?year$|\b(?:date|founded|established|opened|built)\b|\byear of\b|^maturity$",
+    ),
+    ("", r"\bnumerator\b|\b(?:income|earnings|loss)\b.* (?:used (?:in|for|to)|for (?:basic|diluted))\b"),
+    (
+        "shares",
+        r"(?:weighted|average|number of|diluted|basic|outstanding)\b(?!.*\bper\b).*\bshares\b|\bdenominator\b",
+    ),
+    (
+        "shares",
+        r"\bshares (?:outstanding|used|in issue)|^(?:common |ordinary )?shares$|^weighted.*\bshares\b",
+    ),
+    (
+        "per",
+        r"\bper[ -](?!cent|annum|year|month|quarter)\w|\b(?:eps|dps|arpu)\b|\bprice$|grant.date fair value",
+    ),
+    (
+        "ratio",
+        r"\bratio\b|\b(?:multiple|index|score|rating|age)$|^days\b|\b(?:useful|remaining)\b.* (?:life|lives|term)\b",
+    ),
+    ("rate", r"^(?!.* (?:at|of|in|on) ).*\b(?:rate|margin|yield|growth|share)$|^return on\b"),
+    ("count", r"\b(?:number|no\.) of\b|^# ?of|\b(?:employees|headcount|staff|ftes?|stores|branches|count)$"),
+)
+_SORT_PATTERNS = tuple((sort, re.compile(pattern)) for sort, pattern in _SORTS)
+_ASIDES = re.compile(r" ?\([^()]*\)|[:*†‡⁰¹²³⁴-⁹ᵃ-ᶻ]+$")
+_WORD = re.compile(r"[a-z]+")
+# A text with none of these words and marks says nothing, which spares most labels every pattern above.
+_MARK = re.compile(r"[%(\[$€£¥₹₩₽,_/#°µμ²]|000").search
+_CUES = frozenset(
+    "p n df sig note notes ref rank pos no id or hr rr s sd se sem std standard stat statistic value val year date "
+    "founded established opened built maturity shares denominator per eps dps arpu price ratio multiple index score "
+    "rating age days life lives term rate margin yield growth share return number employees headcount staff fte ftes "
+    "stores branches count in percent percentage percentages usdm eurm gbpm bps cents pence".split()
+) | {name.lower() for name in (*SCALE_WORDS, *CURRENCIES)}
+MAX_HINT_CHARS = 600
+
+
+def read_hint(text: str, prose: bool = False) -> Hint:
+    """Read a header or label; or, with `prose`, a caption, where only what is plainly stated counts."""
+    if len(text) > MAX_HINT_CHARS:  # a scale is stated where a long text opens or closes
+        text = f"{text[: MAX_HINT_CHARS // 2]} … {text[-MAX_HINT_CHARS // 2 :]}"
+    if not _MARK(text):
+        last = text.rpartition(" ")[2]
+        if _CUES.isdisjoint(_WORD.findall(text.lower())) and not unit_named(last):
+            return NO_HINT
+    return _read(text, prose)
+
+
+@lru_cache(maxsize=4096)
+def _read(text: str, prose: bool) -> Hint:
+    lower = text.lower()
+    excepted = _EXCEPT.search(lower)
+    stated = lower[: excepted.start()] + lower[excepted.end() :] if excepted else lower
+    scales = [match for match in _SCALE.finditer(stated) if not prose or _is_stated(match, stated)]
+    scale = _size(scales[0]) if scales else 0.0
+    exceptions = _exceptions(excepted[1]) if excepted else []
+    for before, match in zip(scales, scales[1:], strict=False):  # "dollars in millions, shares in thousands"
+        if _size(match) != scale:
+            exceptions += _exceptions(stated[before.end() : match.end()])
+    pair = bool(_PAIR.search(stated))
+    unit = ""
+    if not pair:
+        currency = _CURRENCY.search(stated)
+        percent = (_STATED_PERCENT if prose else _PERCENT).search(stated)
+        if currency and (scale or not prose or _STATED.search(stated, 0, currency.start())):
+            unit = CURRENCIES[currency[0]]
+        elif percent and not scale:
+            unit = "%"
+        if (not unit or (prose and unit == "%")) and not excepted:
+            named = _named_units(text, lower, prose)
+            if len({*named, *([(0.0, unit)] if unit else [])}) > 1 and prose:
+                unit = ""  # a caption that names several units does not say which is where
+            elif named:
+                scale, unit = scale or named[0][0], named[0][1]
+    return Hint(scale, unit, "" if prose else _sort(stated), pair, tuple(exceptions))
+
+
+def _is_stated(match: re.Match[str], text: str) -> bool:
+    """Tell "in millions" and "(£ million)" from "a million people" and "thousands were lost"."""
+    return (
+        not match[1]
+        or bool(_STATED.search(text, max(match.start() - 9, 0), match.start()))
+        and (match.start() > 0 or text[match.end() : match.end() + 4] in ("", " of "))
+    )
+
+
+def _size(match: re.Match[str]) -> float:
+    if match[5]:
+        return 10.0 ** match[5].count("0")
+    name = match[1] or match[3] or match[4]
+    return SCALE_WORDS.get(name) or SCALE_LETTERS[name]
+
+
+def _exceptions(clause: str) -> list[tuple[str, float]]:
+    found = []
+    for part in re.split(r"[;]| and (?=per)", clause):
+        scale = _SCALE.search(part)
+        subjects = _WORD.findall(_PER_SOMETHING.sub("", part[: scale.start()] if scale else part))
+        stems = (word.removesuffix("s") for word in subjects if word not in _FILLER)
+        found += [
+            (stem, _size(scale) if scale else 1.0) for stem in stems if stem not in _FILLER and len(stem) > 2
+        ]
+    return found
+
+
+def _named_units(text: str, lower: str, prose: bool) -> list[tuple[float, str]]:
+    """The scale and unit of "Mass (g)", "Age, years", "latency_ms" or "Params (M)"."""
+    found = []
+    for match in _UNIT_PLACES.finditer(text):
+        name = (match[1] or match[2] or match[3]).strip()
+        bracketed = bool(match[1])
+        if prose and (match[3] or len(name) == 1):
+            continue
+        if name == "s" and text[match.start() - 1 : match.start()].isalpha():  # "Author(s)"
+            continue
+        if not bracketed and (
+            name.lower() in _NOT_UNITS or (match[3] and name.isupper() and name[-1] != "B")
+        ):
+            continue
+        if name.lower() in HUNDREDTHS:
+            found.append((0.01, HUNDREDTHS[name.lower()]))
+        elif _is_scale_letter(name, lower):
+            found.append((SCALE_LETTERS[name.lower()], ""))
+        elif (unit := unit_named(name)) and name not in ("d", "l", "y") and (bracketed or unit not in MONEY):
+            found.append((0.0, unit))
+    if not found and not prose and len(text) > 1 and lower not in _NOT_UNITS and (unit := unit_named(text)):
+        found.append((0.0, unit))
+    return found
+
+
+def _is_scale_letter(name: str, lower: str) -> bool:
+    if name in ("m", "mm", "MM", "B", "T"):
+        return bool(MONEY_WORDS.search(lower) or COUNT_WORDS.search(lower)) and (name != "mm" or "$" in lower)
+    if name == "M":
+        return "conc" not in lower
+    return name == "k" or (name == "K" and not re.search(r"temp|^t|point", lower))
+
+
+def _sort(lower: str) -> Sort:
+    bare = _ASIDES.sub("", lower.replace("_", " ")).strip() or lower
+    for sort, pattern in _SORT_PATTERNS:
+        if pattern.search(bare) or (sort == "per" and pattern.search(lower)):
+            return sort
+    return ""
+
+
+_NOTE_WORDS = frozenset(
+    {"amounts", "figures", "all", "in", "of", "us", "u", "s", "m", "k", "bn", "unaudited", "inthousands"}
+)
+
+
+def is_unit_note(text: str) -> bool:
+    """Whether a cell only states a scale or unit: "(in millions, except per share)", "£m", "%"."""
+    hint = read_hint(text)
+    if not (hint.scale or hint.unit or hint.pair):
+        return False
+    if text[0] in "([" and text[-1] in ")]":
+        return True
+    words = _WORD.findall(_EXCEPT.sub("", text.lower()))
+    known = (word in _NOTE_WORDS or word in SCALE_WORDS or word in CURRENCIES for word in words)
+    return all(known) or bool(unit_named(text)) or bool(_PAIR.fullmatch(text.lower()))
