@@ -1,0 +1,1 @@
+"""Results and tables as people and other programs read them."""

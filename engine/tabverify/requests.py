@@ -1,0 +1,106 @@
+"""A JSON request and its response, the same for `batch` and the HTTP server. Errors name the field."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from tabverify import limits
+from tabverify.errors import InputError, LimitError
+from tabverify.readers import table_from_json
+from tabverify.readers.source import naming, too_deep
+from tabverify.result import Result
+from tabverify.table import Table
+
+
+class _Figure(str):
+    """A JSON number with a fraction or exponent, as written: a cell of 1.50 is more precise than 1.5."""
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    table: Table
+    statements: tuple[str, ...]
+    many: bool = False  # it came with "statements", not "statement"
+    id: str | int | None = None
+
+    def response(self, results: Sequence[Result]) -> dict[str, Any]:
+        """The result, or under "results" one for each of several statements."""
+        body = {"results": [one.to_dict() for one in results]} if self.many else results[0].to_dict()
+        return body if self.id is None else {"id": self.id, **body}
+
+
+def load_object(data: bytes | str) -> dict[str, Any]:
+    """The fields of a request, not yet checked."""
+    limits.check_bytes(len(data), "the request")
+    try:
+        text = data if isinstance(data, str) else data.decode("utf-8-sig")
+        fields = json.loads(text, parse_float=_Figure)
+    except UnicodeError:
+        raise InputError("the request is not UTF-8 text") from None
+    except json.JSONDecodeError as error:
+        if "\0" in error.doc:
+            raise InputError("the request holds NUL bytes, so it is not UTF-8 text") from None
+        raise InputError(f"the request is not JSON: {error.msg} (character {error.pos + 1})") from None
+    except RecursionError:
+        raise too_deep() from None
+    except ValueError:
+        raise LimitError("the request has a number with too many digits") from None
+    if not isinstance(fields, dict):
+        raise InputError(f"the request must be a JSON object, not {_kind(fields)}")
+    return fields
+
+
+def parse_request(
+    source: bytes | str | Mapping[str, Any], build_table: Callable[[Any], Table] = table_from_json
+) -> Request:
+    """Check a request, given as JSON or as its fields. Fields that it does not know are ignored.
+
+    By default the table must be inline. Only a caller's own `build_table` can read a file.
+    """
+    fields = source if isinstance(source, Mapping) else load_object(source)
+    id, statements = request_id(fields), request_statements(fields)
+    if fields.get("table") is None:
+        raise InputError('"table" is missing')
+    try:
+        table = build_table(fields["table"])
+    except InputError as error:
+        if str(error).startswith('"table'):
+            raise
+        raise type(error)(f'"table": {error}') from None
+    return Request(table, statements, fields.get("statements") is not None, id)
+
+
+def request_id(fields: Mapping[str, Any]) -> str | int | None:
+    """The caller's own name for a request, which its response repeats."""
+    id = fields.get("id")
+    if id is None or type(id) is str or (type(id) is int and abs(id) < 2**63):
+        return id
+    raise InputError('"id" must be a string or a whole number of up to 18 digits')
+
+
+def request_statements(fields: Mapping[str, Any]) -> tuple[str, ...]:
+    one, several = fields.get("statement"), fields.get("statements")
+    if several is None:
+        if one is None:
+            raise InputError('"statement" is missing')
+        return (_statement(one, "statement"),)
+    if one is not None:
+        raise InputError('"statement" and "statements" cannot both be given')
+    if not isinstance(several, list) or not several:
+        raise InputError('"statements" must be a list of at least one string')
+    # Labelled sets write each statement as an object.
+    texts = (item.get("text", item) if isinstance(item, dict) else item for item in several)
+    return tuple(_statement(text, f"statements[{number}]") for number, text in enumerate(texts))
+
+
+def _statement(value: Any, field: str) -> str:
+    if type(value) is not str:
+        raise InputError(f'"{field}" must be a string, not {_kind(value)}')
+    with naming(f'"{field}"'):
+        return limits.check_statement(value)
+
+
+def _kind(value: Any) -> str:
+    kinds = {str: "a string", list: "a list", dict: "an object", bool: "true or false", type(None): "null"}
+    return kinds.get(type(value), "a number")
