@@ -1,0 +1,111 @@
+"""Answer chunks in order on Ray Data, with one Verifier in each actor.
+
+The driver reads and writes the files, so the nodes need no shared storage for them.
+"""
+
+import logging
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from dataclasses import dataclass
+from typing import Any
+
+from tabverify.bulk.answers import Answers
+from tabverify.bulk.lines import Chunk, Line
+from tabverify.bulk.pool import Answer
+from tabverify.errors import DeviceError, MissingExtraError, TabverifyError
+
+# Ray would otherwise report its use over the network.
+os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+try:
+    import pyarrow as pa
+    import ray
+    import ray.data
+except ImportError:
+    raise MissingExtraError("--ray", "ray") from None
+
+# Ray Data takes no open-ended stream, so a longer input runs as several data sets, one after another.
+WINDOW_BYTES = 256 * 2**20
+_WINDOW_BLOCKS = 8192
+_LINES = pa.schema({"number": pa.int64(), "data": pa.large_binary()})
+_ANSWERS = pa.schema({"text": pa.large_binary(), "requests": pa.int64(), "errors": pa.int64()})
+
+
+@dataclass(frozen=True)
+class Job:
+    """What each actor loads, on its own node, and what it needs there."""
+
+    load: Callable[[], Answer]
+    gpu: bool = False
+
+
+@contextmanager
+def connected(address: str | None, cores: int) -> Iterator[None]:
+    """Join the cluster at `address`, or else start a Ray of our own on `cores` cores."""
+    if ray.is_initialized():
+        yield
+        return
+    own = {"address": "local", "num_cpus": cores, "include_dashboard": False}
+    options: dict[str, Any] = {"address": address} if address else own
+    try:
+        with redirect_stdout(sys.stderr):
+            ray.init(**options, log_to_driver=False, logging_level=logging.ERROR)
+    except (ConnectionError, ValueError) as error:
+        raise TabverifyError(f"cannot reach Ray at {options['address']}: {error}") from None
+    try:
+        yield
+    finally:
+        ray.shutdown()
+
+
+def has_gpu() -> bool:
+    return bool(ray.cluster_resources().get("GPU"))
+
+
+def answer_on_ray(job: Job, chunks: Iterable[Chunk], workers: int | None = None) -> Iterator[Answers]:
+    """Ray restarts an actor that dies and runs its blocks again; each block's answers arrive once."""
+    resource = "GPU" if job.gpu else "CPU"
+    needs: dict[str, Any] = {"num_cpus": 1, "num_gpus": int(job.gpu)}
+    room = int(ray.cluster_resources().get(resource, 0))
+    if not room:
+        raise DeviceError(f"the Ray cluster has no {resource} for a worker")
+    for blocks in _windows(chunks):
+        requests = ray.data.from_blocks(blocks)
+        context = requests.context
+        context.execution_options.preserve_order = True
+        context.enable_progress_bars = context.print_on_execution_start = False
+        # A pool that may shrink to one actor starts at once on a cluster that is partly busy.
+        most = min(workers or room, len(blocks))
+        pool = ray.data.ActorPoolStrategy(min_size=1, max_size=most, initial_size=min(most, room))
+        answers = requests.map_batches(
+            _Actor, fn_constructor_args=[job], compute=pool, batch_size=None, batch_format="pyarrow", **needs
+        )
+        try:
+            for batch in answers.iter_batches(batch_size=None, batch_format="pyarrow"):
+                yield from (Answers(**row) for row in batch.to_pylist())
+        except ray.exceptions.RayError as error:
+            raise TabverifyError(f"a Ray worker failed: {str(error).strip().splitlines()[-1]}") from None
+
+
+class _Actor:
+    def __init__(self, job: Job) -> None:
+        self._answer = job.load()
+
+    def __call__(self, block: pa.Table) -> pa.Table:
+        answers = self._answer([Line(**row) for row in block.to_pylist()])
+        return pa.Table.from_pylist([answers._asdict()], _ANSWERS)
+
+
+def _windows(chunks: Iterable[Chunk]) -> Iterator[list[pa.Table]]:
+    blocks: list[pa.Table] = []
+    size = 0
+    for chunk in chunks:
+        if chunk.lines:
+            blocks.append(pa.Table.from_pylist([line._asdict() for line in chunk.lines], _LINES))
+            size += blocks[-1].nbytes
+        if size >= WINDOW_BYTES or len(blocks) == _WINDOW_BLOCKS:
+            yield blocks
+            blocks, size = [], 0
+    if blocks:
+        yield blocks

@@ -1,0 +1,83 @@
+"""Open a batch's input and output by their names, without losing a file that is already there."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BufferedIOBase
+from pathlib import Path
+from typing import BinaryIO, Literal, NamedTuple, cast
+
+from tabverify.bulk.journal import Journal
+from tabverify.bulk.lines import Chunk, read_lines
+from tabverify.errors import InputError
+
+Existing = Literal["refuse", "resume", "overwrite"]
+
+
+class Run(NamedTuple):
+    """What is left to answer, where the answers go, and what an earlier run had written."""
+
+    chunks: Iterator[Chunk]
+    sink: BinaryIO
+    requests: int = 0
+    errors: int = 0
+
+
+@contextmanager
+def open_requests(source: str, size: int) -> Iterator[Iterator[Chunk]]:
+    path = Path(source)
+    if source == "-":
+        yield read_lines(cast(BufferedIOBase, sys.stdin.buffer), size)
+    elif _is_parquet(path) or (path.is_dir() and any(path.rglob("*.parquet"))):
+        from tabverify.bulk.parquet import read_parquet
+
+        yield read_parquet(path, size)
+    else:
+        with path.open("rb") as file:
+            yield read_lines(file, size)
+
+
+@contextmanager
+def open_run(source: str, output: Path | None, existing: Existing, size: int) -> Iterator[Run]:
+    with open_requests(source, size) as chunks:
+        if output is None:
+            yield Run(chunks, sys.stdout.buffer)
+            return
+        if source != "-" and output.exists() and output.samefile(source):
+            raise InputError(f"{output} is the input: choose another --output")
+        if not _is_parquet(output):
+            with _lines_run(output, chunks, existing) as run:
+                yield run
+            return
+
+        from tabverify.bulk.parquet import write_parquet
+
+        # A Parquet file is unreadable until it is closed, so answers gather in one that can be resumed.
+        partial = output.with_name(f"{output.name}.partial")
+        if _holds_data(output) and existing != "overwrite" and not partial.exists():
+            raise InputError(f"{output} exists, and is not an unfinished run: --overwrite replaces it")
+        with _lines_run(partial, chunks, existing) as run:
+            yield run
+        write_parquet(partial, output)
+        partial.unlink()
+
+
+@contextmanager
+def _lines_run(path: Path, chunks: Iterator[Chunk], existing: Existing) -> Iterator[Run]:
+    if existing == "resume":
+        journal = Journal(path, chunks)
+        with journal.reopen() as sink:
+            yield Run(journal.remaining, sink, journal.requests, journal.errors)
+        return
+    if existing == "refuse" and _holds_data(path):
+        raise InputError(f"{path} exists: --resume goes on from it, --overwrite replaces it")
+    with path.open("wb") as sink:
+        yield Run(chunks, sink)
+
+
+def _is_parquet(path: Path) -> bool:
+    return path.suffix.lower() == ".parquet"
+
+
+def _holds_data(path: Path) -> bool:
+    return path.is_file() and path.stat().st_size > 0

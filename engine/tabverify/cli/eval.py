@@ -1,0 +1,63 @@
+"""tabverify eval"""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from tabverify.cli.options import Engine, engine_options, json_option
+from tabverify.output.progress import progress
+from tabverify.result import Result
+
+_CONFIDENCES = (0.0, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
+
+
+@click.command()
+@click.argument("data")
+@json_option
+@engine_options
+def eval(data: str, as_json: bool, engine: Engine) -> None:
+    """Score the verifier on labelled statements.
+
+    DATA is SEM-TAB-FACTS XML (a file, a folder or a zip), or JSON Lines (or .gz) of requests that each
+    have a "label".
+    """
+    from tabverify.evaluation import load_examples, score
+
+    examples = load_examples(data)
+    results = []
+    with progress("statements", len(examples)) as advance:
+        for result in engine.load().stream(example.query for example in examples):
+            results.append(result)
+            advance(1)
+    labels = [example.label for example in examples]
+    levels = sorted({max(level, engine.confidence) for level in _CONFIDENCES})
+    report = score(examples, results).to_dict()
+    report["coverage"] = [precision_at(level, labels, results) for level in levels]
+    if as_json:
+        click.echo(json.dumps(report))
+    else:
+        from tabverify.output.scores import print_scores
+        from tabverify.output.terminal import console
+
+        print_scores(console(), report)
+
+
+def precision_at(confidence: float, labels: Sequence[str], results: Sequence[Result]) -> dict[str, Any]:
+    """The share of statements still entailed or refuted under `--confidence`, and how many are right."""
+    decided = [
+        (result.label, result.label == label)
+        for label, result in zip(labels, results, strict=True)
+        if result.label != "unknown" and result.probabilities[result.label] >= confidence
+    ]
+    return {
+        "confidence": confidence,
+        "coverage": len(decided) / len(results),
+        "precision": _share([right for _, right in decided]),
+        "entailed_precision": _share([right for label, right in decided if label == "entailed"]),
+    }
+
+
+def _share(outcomes: Sequence[bool]) -> float | None:
+    return sum(outcomes) / len(outcomes) if outcomes else None
