@@ -11,7 +11,7 @@ _LABEL = re.compile(
     r"(?:[A-Z]?[.-]?\d{1,4}(?:[.-]\d{1,4}){0,3}[A-Za-z]?|[IVX]{1,6}|[A-Z]))"
     r"(?:$| ?[.:|—–-](?!\d) ?| (?=[A-Z(]))|(?i:table): "
 )
-_SCALE = re.compile(r"\b(?:in|of) (?:\S{1,4} )?(?:thousand|million|billion)s?\b|[$€£'’]000", re.I)
+_SCALE = re.compile(r"\bin (?:\S{1,4} )?(?:thousand|million|billion)s?\b|[$€£'’]000", re.I)
 _NOTE = re.compile(
     r"(?i:notes?|sources?|abbreviations?|legend|key) ?\d{0,2}[:.]"
     r"|[*†‡§¶⁰¹²³⁴-⁹⁽ᵃ-ᶻ]|[(\[]\^?(?:\d{1,2}|[a-z])[)\]]"
@@ -34,7 +34,7 @@ def split_label(caption: str) -> tuple[str, str]:
 
 def caption_before(blocks: Iterable[Block]) -> list[str]:
     """Of the blocks before a table, nearest first, the texts that make its caption."""
-    taken = []
+    taken: list[str] = []
     for text, heading, emphasised in islice(blocks, 3):
         if heading or is_label(text):
             return [*taken, text]

@@ -15,6 +15,7 @@ _DELIMITERS = "\t;|,"  # on a tie the earlier wins: a comma is the likeliest to 
 _SEP_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*(?:\r\n?|\n)', re.I)
 _SEPARATING_COMMA = re.compile(r"(?<!\d),(?! )|,(?![\d ])")  # not the comma of "47,3" or "Lee, Ann"
 _NUMBER = re.compile(r"[-−(]?[$€£]?\d[\d.]*(?:,\d+)+(?:\.\d+)?\)? ?[%$€£]?")
+_SPLIT_FIGURE = re.compile(r"^[-−($€£]{0,2}[1-9]\d{0,2}(?:\n\d{3}){1,5}(?:\.\d+)?\)?$", re.M)
 _SAMPLE_CHARS, _SAMPLE_ROWS = 200_000, 200
 
 
@@ -26,6 +27,8 @@ def find_csv(text: str, likeliest: str = "") -> list[Found]:
     rows = _rows(text, delimiter, first_line=2 if declared else 1)
     while rows and not rows[-1]:
         rows.pop()
+    if delimiter == "," and len(set(map(len, rows))) > 1:
+        _refuse_split_figures(rows)
     if '="' in text:  # ="02134" is how exports keep a spreadsheet from dropping the zero
         rows = [[c[2:-1] if c.startswith('="') and c.endswith('"') else c for c in row] for row in rows]
     return [Found(rows, line=1)]
@@ -56,6 +59,9 @@ def _rows(text: str, delimiter: str, first_line: int, quoted: bool = True) -> li
             check_cells(len(rows), width)
     except csv.Error as error:
         line = first_line + len(rows) + sum(cell.count("\n") for row in rows for cell in row)
+        unpadded = re.sub(rf'" +(?=[{re.escape(delimiter)}\r\n]|\Z)', '"', text)
+        if unpadded != text:  # columns lined up with spaces after their quotes
+            return _rows(unpadded, delimiter, first_line)
         if quoted and delimiter == "\t":  # many writers of TSV do not quote, so a quote is text
             return _rows(text, delimiter, first_line, quoted=False)
         if "field limit" in str(error):
@@ -67,6 +73,18 @@ def _rows(text: str, delimiter: str, first_line: int, quoted: bool = True) -> li
             f'line {line}: a quoted cell does not end at its closing quote; write a quote inside one as ""'
         ) from None
     return rows
+
+
+def _refuse_split_figures(rows: list[list[str]]) -> None:
+    """An unquoted 1,200 makes its row wider than all those without one, and shifts its later cells."""
+    figures = [_SPLIT_FIGURE.search("\n".join(row)) for row in rows]
+    width = max((len(row) for row, figure in zip(rows, figures, strict=True) if not figure), default=0)
+    for number, (row, figure) in enumerate(zip(rows, figures, strict=True), 1):
+        if figure and 1 < width < len(row) and any(row[width:]):
+            written = figure[0].replace("\n", ",")
+            raise InputError(
+                f"row {number} has more cells than the header: if {written} is one, put it in quotes"
+            )
 
 
 def _delimiter(sample: str, likeliest: str) -> str:

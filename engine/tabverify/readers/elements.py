@@ -1,6 +1,7 @@
 """The text of an HTML or XML element, as a reader sees it."""
 
 import html
+import html.entities
 import re
 
 from lxml import etree

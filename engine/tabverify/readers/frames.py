@@ -1,6 +1,6 @@
 """pandas, polars and Arrow frames as a grid. The frame is only read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
 
@@ -23,7 +23,7 @@ def frame_grid(frame: Any) -> tuple[list[list[Any]], int | None, list[Span]]:
         raise InputError(f"a {type(frame).__name__} is not rows or an in-memory DataFrame") from None
     check_cells(frame.shape[0] + 1, frame.shape[1])
     columns = [
-        _shortest(column.to_numpy()) if column.dtype == narwhals.Float32 else column.to_list()
+        _shortest(column.to_numpy()) if column.dtype == narwhals.Float32 else map(_scalar, column.to_list())
         for column in frame.iter_columns()
     ]
     return [list(frame.columns), *map(list, zip(*columns, strict=True))], 1, []
@@ -70,9 +70,16 @@ def _headings(level: Any) -> list[Any]:
 def _cells(column: Any) -> list[Any]:
     if str(column.dtype).lower() in ("float16", "float32"):
         return _shortest(column.to_numpy(dtype=str(column.dtype).lower(), na_value=float("nan")))
-    return [None if gap else cell for cell, gap in zip(column.tolist(), column.isna().tolist(), strict=True)]
+    cells = zip(column.tolist(), column.isna().tolist(), strict=True)
+    return [None if gap else _scalar(cell) for cell, gap in cells]
 
 
-def _shortest(narrow_floats: Sequence[Any] | Any) -> list[Any]:
+def _scalar(cell: Any) -> Any:
+    if isinstance(cell, list | tuple):
+        return "; ".join(map(str, cell))
+    return str(cell) if isinstance(cell, dict) else cell
+
+
+def _shortest(narrow_floats: Iterable[Any]) -> list[Any]:
     """Widening would turn 0.1 into 0.10000000149."""
     return [float(str(number)) for number in narrow_floats]

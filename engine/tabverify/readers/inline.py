@@ -18,11 +18,11 @@ def table_from_json(spec: Any) -> Table:
         raise InputError(f'"table" must be an object with exactly one of {", ".join(_CONTENT)}')
     (key,) = given
     options = _options(spec)
-    if key == "rows":
-        return from_rows(spec["rows"], '"table.rows"').table(**options)
-    if not isinstance(spec[key], str):
-        raise InputError(f'"table.{key}" must be a string')
     try:
+        if key == "rows":
+            return from_rows(spec[key], "it").table(**options)
+        if not isinstance(spec[key], str):
+            raise InputError("it must be a string")
         return parse_table(spec[key], key, **options)
     except InputError as error:
         raise type(error)(f'"table.{key}": {error}'.replace("pick one with --table", "send one")) from None

@@ -1,13 +1,23 @@
 """LaTeX tabulars, with the caption, label and notes of the float around them."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from tabverify.errors import InputError
 from tabverify.limits import check_cells, check_depth, check_span
 from tabverify.readers.found import Found, Span, within_limit
-from tabverify.readers.latex_text import Macro, Node, Stream, blank_comments, parse, plain_text, render
+from tabverify.readers.latex_text import (
+    BRACE,
+    Macros,
+    Node,
+    Stream,
+    blank_comments,
+    closing,
+    parse,
+    plain_text,
+    render,
+)
 from tabverify.readers.layout import count
 
 # Each kind of tabular, with the number of arguments before its first cell.
@@ -20,10 +30,6 @@ _BOUNDARY = re.compile(r"\\(begin|end)\s{0,9}\{([A-Za-z*]{1,30})\}")
 _UNREAD = re.compile(r"\\begin\{(verbatim|comment|lstlisting|minted)\}.*?(?:\\end\{\1\}|\Z)", re.S)
 _CAPTION = re.compile(r"\\caption(?:of\{table\}|\*|(?![a-zA-Z]))\s{0,9}(?:\[[^\[\]]{0,300}\]\s{0,9})?\{")
 _LABEL = re.compile(r"\\label\{([^{}]*)\}")
-_DEFINITION = re.compile(
-    r"\\(?:(?:re)?newcommand\*?|providecommand|def) ?\{?(\\[a-zA-Z]+)\}?(?:\[(\d)\])?\{(?=[^\n]{0,500}\})"
-)
-_BRACE = re.compile(r"\\.|[{}]", re.S)
 _ROW_ENDS = ("\\\\", "\\tabularnewline", "\\cr")
 _PART_ENDS = ("\\endfirsthead", "\\endhead", "\\endfoot", "\\endlastfoot")
 _MAX_HEADER_ROWS = 5
@@ -42,27 +48,7 @@ class _Unit:
 
 def find_latex(text: str) -> list[Found]:
     source = _UNREAD.sub(lambda match: re.sub(r"[^\n]", " ", match[0]), blank_comments(text))
-    return within_limit(_tables(source, defined_macros(source)))
-
-
-def defined_macros(source: str) -> dict[str, Macro]:
-    """The document's own one-line macros, such as a name for its method or a style for best results."""
-    return {
-        match[1]: Macro(
-            int(match[2] or 0), source[match.end() : _closing(source, match.end(), match.end() + 500)]
-        )
-        for match in _DEFINITION.finditer(source)
-    }
-
-
-def _closing(source: str, start: int, end: int) -> int:
-    """Where the group that opens just before `start` closes."""
-    depth = 1
-    for match in _BRACE.finditer(source, start, end):
-        depth += {"{": 1, "}": -1}.get(match[0], 0)
-        if not depth:
-            return match.start()
-    return end
+    return within_limit(_tables(source, Macros(source)))
 
 
 def _units(source: str) -> Iterator[_Unit]:
@@ -92,7 +78,7 @@ def _units(source: str) -> Iterator[_Unit]:
         raise InputError(f"line {line}: {opened[-1][0]!r} is never ended")
 
 
-def _tables(source: str, macros: Mapping[str, Macro]) -> Iterator[Found]:
+def _tables(source: str, macros: Macros) -> Iterator[Found]:
     number = 0
     line, counted = 1, 0
     for unit in _units(source):
@@ -115,17 +101,17 @@ def _tables(source: str, macros: Mapping[str, Macro]) -> Iterator[Found]:
             yield found
 
 
-def _captions(source: str, unit: _Unit, macros: Mapping[str, Macro]) -> Iterator[tuple[str, str]]:
+def _captions(source: str, unit: _Unit, macros: Macros) -> Iterator[tuple[str, str]]:
     """Each caption of a float, with the label that follows it."""
     matches = list(_CAPTION.finditer(source, unit.start, unit.end))
     for match, stop in zip(matches, [*(m.start() for m in matches[1:]), unit.end], strict=False):
         label = _LABEL.search(source, match.end(), stop)
-        text = source[match.end() : _closing(source, match.end(), stop)]
+        text = source[match.end() : closing(source, match.end(), stop)]
         yield plain_text(text, macros), label[1] if label else ""
 
 
-def _read_tabular(body: str, n_arguments: int, macros: Mapping[str, Macro]) -> Found:
-    braces = _BRACE.findall(body)
+def _read_tabular(body: str, n_arguments: int, macros: Macros) -> Found:
+    braces = BRACE.findall(body)
     if braces.count("{") != braces.count("}"):
         raise InputError("a tabular has a brace that is not paired")
     stream = Stream(parse(body))
@@ -173,14 +159,18 @@ def _split(stream: Stream) -> tuple[list[Row], dict[str, int]]:
     return rows, marks
 
 
-def _arrange(rows: list[Row], marks: dict[str, int], macros: Mapping[str, Macro]) -> tuple[list[Row], int]:
+def _arrange(rows: list[Row], marks: dict[str, int], macros: Macros) -> tuple[list[Row], int]:
     """The rows that are printed once, in order, and how many of them the rules mark as the header."""
 
     def printed(part: list[Row]) -> list[Row]:  # not a longtable's caption, nor the rule after the last row
-        return [row for row in part if len(row) > 1 or render(row[0], macros)]
+        return [
+            row
+            for row in part
+            if len(row) > 1 or not (row is rows[-1] or "\\caption" in row[0]) or render(row[0], macros)
+        ]
 
     parts, start = {}, 0
-    for name in sorted(marks.keys() & _PART_ENDS, key=marks.__getitem__):
+    for name in (name for name in marks if name in _PART_ENDS):
         parts[name], start = printed(rows[start : marks[name]]), marks[name]
     head = parts.get("\\endfirsthead", parts.get("\\endhead", []))
     body = printed(rows[start:]) + parts.get("\\endlastfoot", [])
@@ -199,7 +189,7 @@ def _extent(nodes: list[Node]) -> tuple[int, int]:
             inner = _extent(node)
             n_rows, n_cols = n_rows if inner[0] == 1 else inner[0], max(n_cols, inner[1])
         elif node in ("\\multicolumn", "\\multirow", "\\multirow*"):
-            size = render(Stream(nodes[index + 1 : index + 9]).argument(), {})
+            size = render(Stream(nodes[index + 1 : index + 9]).argument())
             if node == "\\multicolumn":
                 n_cols = count(size, 1) or 1
             else:

@@ -1,9 +1,8 @@
 """LaTeX source as a tree of tokens, and that tree as the text that a reader sees."""
 
 import re
-from collections.abc import Mapping
 from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from tabverify.errors import LimitError
 from tabverify.limits import check_depth
@@ -15,7 +14,9 @@ _TOKEN = re.compile(r"\\[a-zA-Z@]+\*?|\\.|[{}&$^_~\[\]()]|[^\\{}&$^_~\[\]()]+", 
 _COMMENT = re.compile(
     r"\\.|(?<=\d)%(?=[^\n%]{0,200}(?:&|\\\\))|(%[^\r\n]*)", re.S
 )  # "5% &" is a slip for "5\% &"
-_MAX_EXPANSION = 20_000  # characters that macros may add to one cell; one that calls itself never ends
+_DEFINITION = re.compile(r"\\(?:(?:re)?newcommand\*?|providecommand|def) ?\{?(\\[a-zA-Z]+)\}?(?:\[(\d)\])?\{")
+BRACE = re.compile(r"\\.|[{}]", re.S)
+_LONGEST_MACRO = 300  # a longer one is layout, not text for a cell
 
 
 def _macros(*groups: tuple[str, Any]) -> dict[str, Any]:
@@ -38,8 +39,11 @@ _UNPRINTED = _macros(
     ("multicolumn multirow", 2),
     ("specialrule", 3),
 )
+_TAKE_OPTIONS = _macros(
+    ("toprule midrule bottomrule hdashline addlinespace makecell thead shortstack bigstrut footnotemark", "")
+)
 _SYMBOLS = _macros(
-    ("\\ newline linebreak par item quad qquad enspace ; : >", " "),
+    ("\\ newline linebreak par quad qquad enspace ; : >", " "),
     ("! - /", ""),
     (", thinspace", "\u2009"),
     ("percent", "%"),
@@ -56,11 +60,32 @@ _BEGIN_ARGUMENTS = {"tabular": 1, "array": 1, "minipage": 1, "tabularx": 2, "tab
 _ACCENTS = frozenset(_macros(("' ` ^ \" ~ = . c v u H r k bar hat tilde", "")))
 
 
-class Macro(NamedTuple):
-    """What a document's own \\newcommand defines."""
+class Macros:
+    """A document's own short macros, such as a name for its method or a style for its best results."""
 
-    n_arguments: int
-    body: str
+    def __init__(self, source: str = "") -> None:
+        self.definitions: dict[str, tuple[int, str]] = {}  # the number of arguments, and the body
+        for match in _DEFINITION.finditer(source):
+            end = closing(source, match.end(), match.end() + _LONGEST_MACRO)
+            if end < match.end() + _LONGEST_MACRO:
+                self.definitions[match[1]] = (int(match[2] or 0), source[match.end() : end])
+        self._limit = self._left = 200_000 + 10 * len(source)
+
+    def spend(self, n_chars: int) -> None:
+        """Macros that call each other can grow without end."""
+        self._left -= n_chars
+        if self._left < 0:
+            raise LimitError(f"the document's macros expand past the limit of {self._limit:,} characters")
+
+
+def closing(source: str, start: int, end: int) -> int:
+    """Where the group that opens just before `start` closes; `end` if not before."""
+    depth = 1
+    for match in BRACE.finditer(source, start, end):
+        depth += {"{": 1, "}": -1}.get(match[0], 0)
+        if not depth:
+            return match.start()
+    return end
 
 
 def blank_comments(source: str) -> str:
@@ -73,8 +98,8 @@ def parse(source: str) -> list[Node]:
     stack: list[list[Node]] = [[]]
     for token in _TOKEN.findall(source):
         if token == "{":
-            stack[-1].append(group := [])
-            stack.append(group)
+            stack.append([])
+            stack[-2].append(stack[-1])
             check_depth(len(stack))
         elif token != "}":
             stack[-1].append(token)
@@ -104,16 +129,22 @@ class Stream:
     def group_follows(self) -> bool:
         return bool(self._rest) and isinstance(self._rest[-1], list)
 
+    def option(self, brackets: str = "[]") -> list[Node]:
+        """An option that follows at once. After a space, "[0.1, 0.4]" is a cell's text."""
+        nodes: list[Node] = []
+        if self._rest and self._rest[-1] == brackets[0] and brackets[1] in self._rest[-30:]:
+            while (node := self._rest.pop()) != brackets[1]:
+                nodes.append(node)
+        return nodes[1:]
+
     def skip_options(self, brackets: str = "[]") -> None:
-        """Pass over options that follow at once. After a space, "[0.1, 0.4]" is a cell's text."""
-        while self._rest and self._rest[-1] == brackets[0] and brackets[1] in self._rest[-30:]:
-            while self._rest.pop() != brackets[1]:
-                pass
+        while self.option(brackets):
+            pass
 
     def argument(self) -> list[Node]:
         """A group, or else one macro or character."""
         self.skip_options()
-        if not self.peek() and not self._rest:
+        if self.peek() == "":
             return []
         node = self.take()
         if isinstance(node, list):
@@ -124,19 +155,18 @@ class Stream:
         return [node]
 
 
-def plain_text(source: str, macros: Mapping[str, Macro] | None = None) -> str:
-    return render(parse(source), macros or {})
+def plain_text(source: str, macros: Macros | None = None) -> str:
+    return render(parse(source), macros)
 
 
-def render(nodes: list[Node], macros: Mapping[str, Macro]) -> str:
-    text = _Renderer(macros).text(nodes, 0)
+def render(nodes: list[Node], macros: Macros | None = None) -> str:
+    text = _Renderer(macros or Macros()).text(nodes, 0)
     return " ".join(text.replace("---", "—").replace("--", "–").replace("``", "“").replace("''", "”").split())
 
 
 class _Renderer:
-    def __init__(self, macros: Mapping[str, Macro]) -> None:
+    def __init__(self, macros: Macros) -> None:
         self._macros = macros
-        self._expanded = 0
 
     def text(self, nodes: list[Node], depth: int) -> str:
         check_depth(depth)
@@ -163,8 +193,10 @@ class _Renderer:
             return self.text(stream.argument(), depth + 1)
 
         if name in _UNPRINTED:
-            stream.skip_options()
-            stream.skip_options("()" if name == "\\cmidrule" else "[]")
+            if _UNPRINTED[name] or name in _TAKE_OPTIONS:
+                stream.skip_options()
+            if name == "\\cmidrule":
+                stream.skip_options("()")
             for _ in range(_UNPRINTED[name]):
                 stream.argument()
             if name == "\\multirow":
@@ -174,7 +206,7 @@ class _Renderer:
             if name == "\\\\":
                 stream.skip_options()
             return _SYMBOLS[name]
-        if name in self._macros:
+        if name in self._macros.definitions:
             return self._expand(name, stream, depth)
         match name:
             case "\\(" | "\\)":
@@ -188,6 +220,8 @@ class _Renderer:
                 return f" {argument()}/{argument()}"
             case "\\SI" | "\\qty" | "\\diagbox" | "\\backslashbox":
                 return f"{argument()} {argument()}"
+            case "\\item":  # a note under a table, with its mark
+                return f" {superscript(self.text(stream.option(), depth + 1))} "
             case "\\sqrt":
                 return f"√{argument()}"
             case "\\num" | "\\si" | "\\unit":
@@ -199,16 +233,11 @@ class _Renderer:
         return _symbol(name) or ("" if stream.group_follows() and stream.peek() else name[1:])
 
     def _expand(self, name: str, stream: Stream, depth: int) -> str:
-        n_arguments, body = self._macros[name]
-        self._spend(name, len(body) + 1)
+        n_arguments, body = self._macros.definitions[name]
+        self._macros.spend(len(body) + 1)
         arguments = [self.text(stream.argument(), depth) for _ in range(n_arguments)]
-        self._spend(name, body.count("#") * max(map(len, arguments), default=0))
+        self._macros.spend(body.count("#") * max(map(len, arguments), default=0))
         return self.text(_substitute(parse(body), arguments), depth + 1)
-
-    def _spend(self, name: str, size: int) -> None:
-        self._expanded += size
-        if self._expanded > _MAX_EXPANSION:
-            raise LimitError(f"{name} expands past the limit of {_MAX_EXPANSION:,} characters in one cell")
 
 
 def _substitute(body: list[Node], arguments: list[str]) -> list[Node]:

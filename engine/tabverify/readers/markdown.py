@@ -17,6 +17,7 @@ from tabverify.readers.scripts import superscript
 
 _PIPE = re.compile(r"(?<!\\)\|")
 _RULE = re.compile(r"[|+: \t]*[-–—=][-–—=|+: \t]*")
+_NOT_A_TAG = re.compile(r"<(?=[A-Z]{3,}>)(?!SU[BP]>|STRONG>)")  # "<LOD>"
 _MARKUP = re.compile(r"[*_`\[<&\\^]")
 _MATH = re.compile(r"\$(?![\s$])([^$]{1,200})(?<![\s\\])\$(?!\d)|\\\((.{1,200}?)\\\)")
 _RAISED = re.compile(r"\[\^(\w{1,12})\](?::(?= ))?|\^([^\s^]{1,12})\^")  # a footnote; Pandoc's superscript
@@ -35,10 +36,12 @@ def find_markdown(text: str) -> list[Found]:
     tokens = _parser().parse(text)
     blocks = list(_blocks(tokens, text, starts))
     tables = []
+    final = next((index for index in reversed(range(len(blocks))) if blocks[index].tables), len(blocks))
+    below = _label_below(blocks, final) is not None  # then the document's captions follow their tables
     free = 0  # the first block that no earlier table has taken
     for index, block in enumerate(blocks):
         if block.tables:
-            first, last = _describe(blocks, index, free)
+            first, last = _describe(blocks, index, free, below)
             free = last + 1
             for found in block.tables:
                 found.extent = (starts[blocks[first].lines[0]], starts[blocks[last].lines[1]])
@@ -51,6 +54,7 @@ def plain_text(source: str) -> str:
     if not _MARKUP.search(source):
         return source
     source = _RAISED.sub(lambda match: superscript(match[1] or match[2]), _MATH.sub(_math, source))
+    source = _NOT_A_TAG.sub("&lt;", source)
     tokens: list[Token] = []
     _parser().inline.parse(source, _parser(), {}, tokens)
     if any(token.type == "html_inline" for token in tokens):
@@ -91,10 +95,13 @@ def _pipe_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         return state.src[state.bMarks[number] + state.tShift[number] : state.eMarks[number]].strip()
 
     first = line(start)
+    if _is_rule(first) and line(start + 1).startswith("|"):  # the top border, as terminals print tables
+        start += 1
+        first = line(start)
     if "|" not in first or first.startswith(("# ", "## ", "### ", "> ", "- ", "* ")):
         return False
     second = line(start + 1)
-    ruled = "|" in second and bool(_RULE.fullmatch(second))
+    ruled = ("|" in second or "+" in second) and bool(_RULE.fullmatch(second))
     if not (ruled or (first.startswith("|") and second.startswith("|"))):
         return False
     if silent:
@@ -102,8 +109,8 @@ def _pipe_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     rows = [_split(first)]
     width = len(rows[0])
     number = start + 1 + ruled
-    while _PIPE.search(text := line(number)):
-        if "---" not in text or not _RULE.fullmatch(text) or _split(text)[0] == "":
+    while _PIPE.search(text := line(number)) or _is_rule(text):
+        if not _is_rule(text):
             rows.append(_split(text))
             width = max(width, len(rows[-1]))
             check_cells(len(rows), width)
@@ -113,6 +120,11 @@ def _pipe_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     token.meta = {"found": Found(rows, header_rows=_header(rows[0]) if ruled else None, line=start + 1)}
     state.line = number
     return True
+
+
+def _is_rule(line: str) -> bool:
+    """A border between rows. "| - | - |" is a row of nils."""
+    return ("+" in line or "|" in line) and ("---" in line or "===" in line) and bool(_RULE.fullmatch(line))
 
 
 def _split(line: str) -> list[str]:
@@ -176,12 +188,13 @@ def _fenced_tables(content: str, lines_before: int) -> tuple[Found, ...]:
     return tuple(tables)
 
 
-def _describe(blocks: list[_Block], index: int, free: int) -> tuple[int, int]:
+def _describe(blocks: list[_Block], index: int, free: int, captions_follow: bool) -> tuple[int, int]:
     """Give the block's table its caption and notes. Returns the first and last block that it covers."""
     found = blocks[index].tables[0]
     after = range(index + 1, len(blocks))
     before = [] if found.caption else captions.caption_before(_texts(blocks, range(index - 1, free - 1, -1)))
-    below = [] if found.name or _labelled(before) else _caption_below(blocks, index)
+    label = None if found.name or _labelled(before) else _label_below(blocks, index)
+    below = [label] if label and (captions_follow or not _heads_next_table(blocks, index)) else []
     if below:  # a heading further up then belongs to the section, not the table
         before = []
     if before or below:
@@ -197,18 +210,17 @@ def _labelled(texts: list[str]) -> bool:
     return bool(texts) and captions.is_label(texts[-1])
 
 
-def _caption_below(blocks: list[_Block], index: int) -> list[str]:
-    """A "Table N" line under the table, unless it stands above the next one."""
+def _label_below(blocks: list[_Block], index: int) -> str | None:
+    """A "Table N" line right under the table."""
     below = next(_texts(blocks, range(index + 1, len(blocks))), None)
-    if below is None or below.heading or not captions.is_label(below.text):
-        return []
-    ahead = next((i for i in range(index + 2, min(index + 5, len(blocks))) if blocks[i].tables), None)
-    if (
-        ahead
-        and len(captions.caption_before(_texts(blocks, range(ahead - 1, index, -1)))) == ahead - index - 1
-    ):
-        return []
-    return [below.text]
+    return below.text if below and not below.heading and captions.is_label(below.text) else None
+
+
+def _heads_next_table(blocks: list[_Block], index: int) -> bool:
+    """Whether all that stands between this table and the next is the next one's caption."""
+    ahead = next((i for i in range(index + 2, min(index + 5, len(blocks))) if blocks[i].tables), index)
+    between = range(ahead - 1, index, -1)
+    return bool(between) and len(captions.caption_before(_texts(blocks, between))) == len(between)
 
 
 def _texts(blocks: list[_Block], numbers: range) -> Iterator[captions.Block]:

@@ -5,6 +5,7 @@ turns up with its rows renamed to `tr`.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from lxml.etree import _Element
 
@@ -15,6 +16,7 @@ from tabverify.readers.layout import Cell, Layout, count
 from tabverify.readers.source import parse_html, parse_xml
 
 _TABLES = ("table", "informaltable", "array")
+_WRAPPERS = ("table-wrap", "figure")
 _ROWS = ("tr", "row")
 _CELLS = ("td", "th", "entry", "entrytbl")
 _CAPTIONS = ("caption", "figcaption", "title")
@@ -40,6 +42,7 @@ def find_in_tree(root: _Element) -> list[Found]:
 
 
 def _tables(root: _Element) -> Iterator[Found]:
+    described: dict[_Element, Found] = {}  # by wrapper: the panels of one figure share its caption
     for element in root.iter("{*}tgroup", *(f"{{*}}{name}" for name in _TABLES)):
         if tag(element) == "tgroup" and any(tag(up) in _TABLES for up in element.iterancestors()):
             continue
@@ -47,7 +50,16 @@ def _tables(root: _Element) -> Iterator[Found]:
             continue
         found = _read_grid(element)
         if found.has_text():
-            _describe(found, element)
+            wrapper = next((up for up in element.iterancestors() if tag(up) in _WRAPPERS), element)
+            if wrapper in described:
+                found = replace(
+                    described[wrapper], rows=found.rows, spans=found.spans, header_rows=found.header_rows
+                )
+                found.caption = text_of(*children(element, *_CAPTIONS)) or found.caption
+            else:
+                _describe(found, element, wrapper)
+                described[wrapper] = found
+            found.line = element.sourceline
             yield found
 
 
@@ -141,9 +153,8 @@ def _cell(element: _Element, columns: Columns) -> Cell:
     return Cell(text, n_rows, max(last - place[0] + 1, count(get("colspan"), 1), 1), place[0])
 
 
-def _describe(found: Found, table: _Element) -> None:
+def _describe(found: Found, table: _Element, wrapper: _Element) -> None:
     """Fill in the name, caption and notes: from the table, its wrapper, or the text beside it."""
-    wrapper = next((up for up in table.iterancestors() if tag(up) in ("table-wrap", "figure")), table)
     owners = [table] if wrapper is table else [wrapper, table]
     labels = [part for owner in owners for part in children(owner, "label")]
     titles = [part for owner in owners for part in children(owner, *_CAPTIONS)]
@@ -152,7 +163,6 @@ def _describe(found: Found, table: _Element) -> None:
     found.name = text_of(*labels).rstrip(".: ") or name
     found.legend = text_of(*notes)
     found.id = next(filter(None, (_id(owner) for owner in owners)), "")
-    found.line = table.sourceline
 
     if tag(wrapper) != "table-wrap":
         outer = _outermost(wrapper)

@@ -24,8 +24,11 @@ _ELAPSED = re.compile(r"\[(h+|m+|s+)\]", re.I)
 _PLACES = ("0", "#", "?")
 _EXACT = Context(prec=1000, rounding=ROUND_HALF_UP)
 _MAX_CODE = 255  # Excel's own limit
-_MONTHS = ["January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November", "December"]
-_DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
+_MONTHS = (
+    *("January", "February", "March", "April", "May", "June"),
+    *("July", "August", "September", "October", "November", "December"),
+)  # the calendar module's names follow the locale
+_DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
 
 class _Section(NamedTuple):
@@ -44,14 +47,10 @@ def display(number: float, code: str, epoch: datetime.datetime) -> str:
     text = _number(abs(number), section.tokens)
     if not text.strip():  # a format that hides a figure does not remove it from the table
         return _general(number) if number else ""
-    # Red is the only sign that "0.0;[Red]0.0" gives a loss, and text has no colour.
-    if number < 0 and re.search("[1-9]", text) and (signed or _figure(section) == _figure(sections[0])):
-        return f"-{text.strip()}"
+    # Colour or an arrow may be the only sign that a format gives a loss.
+    if number < 0 and re.search("[1-9]", text) and (signed or not {"-", "−", "("} & set(text)):
+        return f"-{text.lstrip(' ▼▽↓')}".strip()
     return text.strip()
-
-
-def _figure(section: _Section) -> str:
-    return "".join(map(_literal, section.tokens)).strip()
 
 
 def _general(number: float) -> str:
@@ -66,10 +65,12 @@ def _sections(code: str) -> tuple[_Section, ...]:
             groups.append([])
         else:
             groups[-1].append(token)
-    sections = []
+    sections: list[_Section] = []
     for tokens in groups[:3]:
         condition = next(filter(None, map(_CONDITION.fullmatch, tokens)), None)
-        is_date = any(token[0] in "ymdhsYMDHS" or _ELAPSED.fullmatch(token) for token in tokens)
+        # The letters of "0.00 USD" are text. The zeros of "ss.00" are parts of a second.
+        first = next((token for token in tokens if token in _PLACES or _is_date_code(token)), "0")
+        is_date = first not in _PLACES
         if "@" not in tokens or not sections:
             sections.append(
                 _Section(tuple(tokens), (condition[1], float(condition[2])) if condition else None, is_date)
@@ -77,12 +78,16 @@ def _sections(code: str) -> tuple[_Section, ...]:
     return tuple(sections)
 
 
+def _is_date_code(token: str) -> bool:
+    return token[0] in "ymdhsYMDHS" or bool(_ELAPSED.fullmatch(token))
+
+
 def _choose(sections: tuple[_Section, ...], number: float) -> tuple[_Section, bool]:
     """The section that shows this number, and whether it leaves the minus sign to us."""
     if any(section.condition for section in sections):
         for section in sections:
             if section.condition is None or _TESTS[section.condition[0]](number, section.condition[1]):
-                return section, not {"-", "("} & set(_figure(section)[:2])
+                return section, False
         return _Section(("General",), None, False), True
     index = 1 if number < 0 else 2 if number == 0 else 0
     return (sections[index], False) if index < len(sections) else (sections[0], True)
@@ -98,7 +103,8 @@ def _literal(token: str) -> str:
 
 def _number(number: float, tokens: tuple[str, ...]) -> str:
     places = [index for index, token in enumerate(tokens) if token in _PLACES]
-    if not places:
+    if not places or (number == 0 and {tokens[index] for index in places} == {"?"}):  # padding after a dash
+        tokens = tuple(token for token in tokens if token != "?")
         return "".join(_general(number) if t.lower() in ("general", "@") else _literal(t) for t in tokens)
     start, end = places[0] - (tokens[places[0] - 1 : places[0]] == (".",)), places[-1] + 1
     value = Decimal(_general(number)).scaleb(2 * tokens.count("%"))
@@ -147,17 +153,14 @@ def _fraction(value: Decimal, code: str) -> str:
 
 def _date(serial: float, tokens: tuple[str, ...], epoch: datetime.datetime) -> str:
     """Month names are kept. Dates in figures become ISO, as their order depends on who opens the file."""
-    codes = [
-        token.lower().strip("[]") for token in tokens if token[0] in "ymdhsYMDHS" or _ELAPSED.fullmatch(token)
-    ]
+    codes = [token.lower().strip("[]") for token in tokens if _is_date_code(token)]
     kinds = [code[0] for code in codes]
     for index, kind in enumerate(kinds):  # "m" is minutes after hours or before seconds
         if kind == "m" and (kinds[index - 1 : index] == ["h"] or kinds[index + 1 : index + 2] == ["s"]):
             kinds[index] = "n"
     if not 0 <= serial < 2_950_000:
         return _general(serial)
-    elapsed = next(filter(None, map(_ELAPSED.fullmatch, tokens)), None)
-    clock = _clock(serial, kinds, bool(elapsed), any(token.lower() in ("am/pm", "a/p") for token in tokens))
+    clock = _clock(serial, kinds, tokens)
     if not {"y", "m", "d"} & set(kinds):
         return clock
     day = from_excel(int(serial), epoch)
@@ -182,12 +185,18 @@ def _date_field(day: datetime.datetime, code: str) -> str:
     return name if len(code) == 4 else name[:3]
 
 
-def _clock(serial: float, kinds: list[str], elapsed: bool, twelve_hour: bool) -> str:
+def _clock(serial: float, kinds: list[str], tokens: tuple[str, ...]) -> str:
     if not {"h", "n", "s"} & set(kinds):
         return ""
-    minutes, seconds = divmod(round((serial if elapsed else serial % 1) * 86400), 60)
+    twelve_hour = any(token.lower() in ("am/pm", "a/p") for token in tokens)
+    days = serial if any(map(_ELAPSED.fullmatch, tokens)) else serial % 1
+    places = min(tokens.count("0"), 3)
+    seconds, part = divmod(round(days * 86400 * 10**places), 10**places)
+    minutes, seconds = divmod(seconds, 60) if {"h", "n"} & set(kinds) else (0, seconds)
     hours, minutes = divmod(minutes, 60) if "h" in kinds else (0, minutes)
     fields = {"h": (hours - 1) % 12 + 1 if twelve_hour else hours, "n": minutes, "s": seconds}
     first, *rest = (number for kind, number in fields.items() if kind in kinds)
-    text = ":".join([str(first), *(f"{number:02}" for number in rest)])
+    text = ":".join([str(first), *(f"{number:02}" for number in rest)]) + (
+        f".{part:0{places}}" if places else ""
+    )
     return f"{text} {'AM' if hours < 12 else 'PM'}" if twelve_hour else text

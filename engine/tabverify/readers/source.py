@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
     from lxml.etree import _Element
 
 StrPath = str | os.PathLike[str]
+_LEADING_SPACE = re.compile(r"\A\s+(?=<\?xml)")  # left by pasting; XML forbids it
+_DOCUMENT_END = re.compile(r"</(?:body|html)>", re.I)
 SAFE_XML: dict[str, Any] = {"resolve_entities": False, "load_dtd": False, "no_network": True}
 
 
@@ -57,7 +60,9 @@ def parse_xml(source: str | bytes) -> _Element:
 
     parser = etree.XMLParser(encoding="utf-8" if isinstance(source, str) else None, **SAFE_XML)
     try:
-        root = etree.fromstring(_utf8(source.lstrip()) if isinstance(source, str) else source, parser)
+        root = etree.fromstring(
+            _utf8(_LEADING_SPACE.sub("", source, 1)) if isinstance(source, str) else source, parser
+        )
     except etree.XMLSyntaxError as error:
         message = " ".join(error.msg.split())
         if "depth" in message:
@@ -69,9 +74,9 @@ def parse_xml(source: str | bytes) -> _Element:
 def parse_html(text: str) -> _Element:
     from lxml import etree
 
-    parser = etree.HTMLParser(encoding="utf-8", no_network=True, collect_ids=False)
-    # The first tag keeps a document with no markup, or none at all, from having no root.
-    root = etree.fromstring(_utf8("<html>" + text), parser)
+    parser = etree.HTMLParser(encoding="utf-8", no_network=True, collect_ids=False, huge_tree=True)
+    # Browsers read on after </html>, and libxml2 does not. The first tag gives an empty document a root.
+    root = etree.fromstring(_utf8("<html>" + _DOCUMENT_END.sub("", text)), parser)
     # libxml2 drops the rest of a document at a fatal error, and says so only in its log.
     for error in parser.error_log.filter_from_fatals():
         if "depth" in error.message:

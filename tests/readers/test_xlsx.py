@@ -1,0 +1,104 @@
+import datetime
+import io
+
+import pytest
+from openpyxl import Workbook
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
+from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH
+
+from tabverify.errors import InputError
+from tabverify.readers import parse_table
+from tabverify.readers.number_formats import display
+
+ACCOUNTING = '_("$"* #,##0.00_);_("$"* \\(#,##0.00\\);_("$"* "-"??_);_(@_)'
+
+
+def read(book, **options):
+    book.save(file := io.BytesIO())
+    return parse_table(file.getvalue(), "xlsx", **options)
+
+
+@pytest.mark.parametrize(
+    ("number", "code", "text"),
+    [
+        (0.1 + 0.2, "General", "0.3"),
+        (0.125, "0.0%", "12.5%"),
+        (0.125, "0%", "13%"),
+        (12.5, '0.0"%"', "12.5%"),
+        (2.675, "0.00", "2.68"),
+        (0.5, "#.0#", "0.5"),
+        (-1234.5, "#,##0.00", "-1,234.50"),
+        (-0.001, "0.0", "0.0"),
+        (-1234.5, "#,##0_);[Red](#,##0)", "(1,235)"),
+        (-3, "0.0;[Red]0.0", "-3.0"),
+        (0.03, "+0%;-0%", "+3%"),
+        (-0.03, "+0%;-0%", "-3%"),
+        (-0.03, '"▲"0%;"▼"0%', "-3%"),
+        (1200, ACCOUNTING, "$1,200.00"),
+        (-1200, ACCOUNTING, "$(1,200.00)"),
+        (0, ACCOUNTING, "$-"),
+        (9.5, "#,##0.00\\ [$€-407]", "9.50 €"),
+        (9.5, "#,##0.00 USD", "9.50 USD"),
+        (4_250_000, '0.0,,"M"', "4.3M"),
+        (4_250, '[>=1000000]0.0,,"M";[>=1000]0.0,"K";0', "4.3K"),
+        (2134, "00000", "02134"),
+        (5551234, "000-0000", "555-1234"),
+        (0.00031, "0.0E+00", "3.1E-04"),
+        (1.25, "# ?/?", "1 1/4"),
+        (1.5, "# ?/8", "1 4/8"),
+        (7, "@", "7"),
+        (7, ";;;", "7"),
+        (45355, "mm-dd-yy", "2024-03-04"),
+        (45355, "[$-809]d mmmm yyyy;@", "4 March 2024"),
+        (45355, "mmm-yy", "Mar 2024"),
+        (45355.5, "dd/mm/yyyy hh:mm", "2024-03-04 12:00"),
+        (0.75, "h:mm AM/PM", "6:00 PM"),
+        (1.5, "[h]:mm:ss", "36:00:00"),
+        (83.45 / 86400, "mm:ss.00", "1:23.45"),
+    ],
+)
+def test_numbers_read_as_displayed(number, code, text):
+    assert display(number, code, WINDOWS_EPOCH) == text
+
+
+@pytest.mark.parametrize("epoch", [WINDOWS_EPOCH, MAC_EPOCH])
+def test_a_sheet_keeps_its_place_merges_and_formats(epoch):
+    book = Workbook()
+    book.epoch = epoch
+    sheet = book.active
+    sheet["B2"], sheet["B3"], sheet["C3"] = "Hives", datetime.date(2024, 3, 4), 0.125
+    sheet["B4"], sheet["C4"] = True, CellRichText("12", TextBlock(InlineFont(vertAlign="superscript"), "1"))
+    sheet["C3"].number_format = sheet["XFD1048576"].number_format = "0.0%"
+    sheet.merge_cells("B2:H2")
+    table = read(book)
+    assert table.grid == (
+        ("", "", ""),
+        ("", "Hives", "Hives"),
+        ("", "2024-03-04", "12.5%"),
+        ("", "TRUE", "12¹"),
+    )
+    assert table.origin(1, 2) == (1, 1)
+
+
+def test_sheets_are_listed_or_picked_and_hidden_or_empty_ones_do_not_count():
+    book = Workbook()
+    for name in ("2024", "1", "Lookup"):
+        book.create_sheet(name).append([f"in {name}"])
+    book["Lookup"].sheet_state = "hidden"
+    with pytest.raises(InputError, match=r"2 tables; .*--table: 1 '2024', 2 '1'$"):
+        read(book)
+    assert [read(book, table=choice).name for choice in ("2024", "1", 1, "2")] == ["2024", "1", "2024", "1"]
+
+
+def test_a_formula_that_was_never_calculated_is_not_a_blank():
+    book = Workbook()
+    book.active.append([1, "=A1*2"])
+    with pytest.raises(InputError, match="formula in B1"):
+        read(book)
+
+
+@pytest.mark.parametrize(("data", "cause"), [(b"a,b", "not an XLSX"), (b"\xd0\xcf\x11\xe0", "password")])
+def test_other_files_are_refused(data, cause):
+    with pytest.raises(InputError, match=cause):
+        parse_table(data, "xlsx")
