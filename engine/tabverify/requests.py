@@ -1,7 +1,9 @@
 """A JSON request and its response, the same for `batch` and the HTTP server. Errors name the field."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -28,6 +30,43 @@ class Request:
         """The result, or under "results" one for each of several statements."""
         body = {"results": [one.to_dict() for one in results]} if self.many else results[0].to_dict()
         return body if self.id is None else {"id": self.id, **body}
+
+
+class TableCache:
+    """The tables used last, up to a number of them and of their cells. The very last is always kept."""
+
+    def __init__(self, most_tables: int = 16, most_cells: int = 100_000) -> None:
+        self._most_tables, self._most_cells = most_tables, most_cells
+        self._kept: OrderedDict[Hashable, tuple[Table | InputError, int]] = OrderedDict()
+        self._cells = 0
+        self._lock = threading.Lock()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return TableCache, (self._most_tables, self._most_cells)
+
+    def inline(self, spec: Any) -> Table:
+        """A `build_table` for `parse_request`."""
+        key = repr(spec)
+        # Long text takes the memory of many cells.
+        return self.get(key, lambda: table_from_json(spec), extra_cells=len(key) // 100)
+
+    def get(self, key: Hashable, build: Callable[[], Table], extra_cells: int = 0) -> Table:
+        """A refusal is kept like a table: a large, bad file is not read again for each line."""
+        with self._lock:
+            if key not in self._kept:
+                try:
+                    table = build()
+                    self._kept[key] = table, extra_cells + table.n_rows * table.n_cols
+                except InputError as error:
+                    self._kept[key] = type(error)(*error.args), extra_cells  # without its traceback
+                self._cells += self._kept[key][1]
+            self._kept.move_to_end(key)
+            while len(self._kept) > (self._most_tables if self._cells <= self._most_cells else 1):
+                self._cells -= self._kept.popitem(last=False)[1][1]
+            found = self._kept[key][0]
+        if isinstance(found, InputError):
+            raise type(found)(*found.args)
+        return found
 
 
 def load_object(data: bytes | str) -> dict[str, Any]:

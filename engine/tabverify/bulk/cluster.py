@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from typing import Any
+from unittest.mock import patch
 
 from tabverify.bulk.answers import Answers
 from tabverify.bulk.lines import Chunk, Line
@@ -46,17 +47,36 @@ def connected(address: str | None, cores: int) -> Iterator[None]:
     if ray.is_initialized():
         yield
         return
-    own = {"address": "local", "num_cpus": cores, "include_dashboard": False}
-    options: dict[str, Any] = {"address": address} if address else own
+    quiet: dict[str, Any] = {"log_to_driver": False, "logging_level": logging.ERROR}
     try:
         with redirect_stdout(sys.stderr):
-            ray.init(**options, log_to_driver=False, logging_level=logging.ERROR)
+            if address:
+                ray.init(address, **quiet)
+            else:
+                with _private():
+                    ray.init("local", num_cpus=cores, include_dashboard=False, **quiet)
     except (ConnectionError, ValueError) as error:
-        raise TabverifyError(f"cannot reach Ray at {options['address']}: {error}") from None
+        raise TabverifyError(f"cannot reach Ray at {address or 'this machine'}: {error}") from None
     try:
         yield
     finally:
         ray.shutdown()
+
+
+@contextmanager
+def _private() -> Iterator[None]:
+    """Keep a Ray that starts now off the network.
+
+    By default it takes work from any host. Without a dashboard its API server only collects usage
+    statistics, and asks cloud metadata addresses where it runs even when those are turned off.
+    Ray has no public switch for either.
+    """
+    with (
+        patch.dict(os.environ, RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER="0"),
+        patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False),
+        patch("ray._private.node.Node.start_api_server"),
+    ):
+        yield
 
 
 def has_gpu() -> bool:

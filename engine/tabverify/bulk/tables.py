@@ -1,15 +1,15 @@
 """The tables that requests hold or name, each built once for the many lines that share it."""
 
 import os
-from collections import OrderedDict
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from tabverify.errors import InputError
 from tabverify.limits import MAX_CELLS
-from tabverify.readers import read_table, table_from_json
+from tabverify.readers import read_table
+from tabverify.requests import TableCache
 from tabverify.table import Table
 
 # What an object with a "path" may also say, and the types allowed.
@@ -26,7 +26,7 @@ _FILE_OPTIONS: dict[str, tuple[type, ...]] = {
 
 
 class Tables:
-    """Builds a request's "table". Not for use by several threads: each worker has its own.
+    """Builds a request's "table".
 
     A relative path starts from `folder`, or, if there is no such file, from the working directory.
     `reading` holds read_table's keywords, for whatever a request does not say itself.
@@ -35,8 +35,8 @@ class Tables:
     def __init__(self, folder: Path = Path(), reading: Mapping[str, Any] | None = None) -> None:
         self._folders = (folder.absolute(), Path.cwd())
         self._reading = _given(reading or {})
-        self._files = _Recent(1024, MAX_CELLS)
-        self._inline = _Recent(16, 100_000)  # lines that repeat a table mostly follow each other
+        self._files = TableCache(1024, MAX_CELLS)
+        self._inline = TableCache()
 
     def __call__(self, spec: Any) -> Table:
         if isinstance(spec, str):
@@ -46,7 +46,7 @@ class Tables:
         spec = _given(spec)
         if "path" in spec:
             return self._read(spec)
-        return self._inline.get(repr(spec), lambda: table_from_json(self._reading | spec))
+        return self._inline.inline(self._reading | spec)
 
     def _read(self, spec: dict[str, Any]) -> Table:
         for key, value in spec.items():
@@ -67,34 +67,6 @@ class Tables:
             with suppress(FileNotFoundError, NotADirectoryError, ValueError):
                 return path, os.stat(path)
         raise InputError(f"no such file: {os.path.join(self._folders[0], name)}")
-
-
-class _Recent:
-    """The tables used last, up to a number of them and of their cells. A refusal is kept like a table."""
-
-    def __init__(self, most_tables: int, most_cells: int) -> None:
-        self._most_tables, self._most_cells = most_tables, most_cells
-        self._kept: OrderedDict[Hashable, Table | str] = OrderedDict()
-        self._cells = 0
-
-    def get(self, key: Hashable, build: Callable[[], Table]) -> Table:
-        if key not in self._kept:
-            try:
-                self._kept[key] = build()
-            except InputError as error:
-                self._kept[key] = str(error)
-            self._cells += _cells(self._kept[key])
-        self._kept.move_to_end(key)
-        while len(self._kept) > (self._most_tables if self._cells <= self._most_cells else 1):
-            self._cells -= _cells(self._kept.popitem(last=False)[1])
-        found = self._kept[key]
-        if isinstance(found, str):
-            raise InputError(found)
-        return found
-
-
-def _cells(table: Table | str) -> int:
-    return 0 if isinstance(table, str) else table.n_rows * table.n_cols
 
 
 def _given(options: Mapping[str, Any]) -> dict[str, Any]:
