@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
+import onnx
 from optimum.exporters.onnx import model_configs  # noqa: F401  (registers the configs)
 from optimum.exporters.onnx.convert import export_pytorch
 from optimum.exporters.tasks import TasksManager
@@ -47,11 +48,8 @@ def export_network(
     model = model.cpu().eval()
     expected = predict(model, samples)
     with TemporaryDirectory() as scratch:
-        traced, out = Path(scratch) / "traced.onnx", Path(scratch) / "out"
-        out.mkdir()
-        with warnings.catch_warnings(action="ignore"):  # the tracer's, which the checks below answer
-            export_pytorch(model, onnx_config or _stock_config(model), OPSET, traced, input_shapes=TRACED)
-        fused = graphs.fuse(traced, model.config)
+        out = Path(scratch)
+        fused = trace(model, onnx_config or _stock_config(model))
         if first_token_only:
             graphs.keep_first_token(fused)
         graphs.write_fp32(fused, out)
@@ -64,8 +62,19 @@ def export_network(
             report[f"{precision}_agreement"] = _check_agreement(out / graphs.GRAPH, samples, expected)
             report["cuda_graph_error_on_cpu"] = _check_fp16(out / graphs.CUDA_GRAPH, samples, expected)
         (folder / graphs.CUDA_GRAPH).unlink(missing_ok=True)
-        shutil.copytree(out, folder, dirs_exist_ok=True)
+        folder.mkdir(parents=True, exist_ok=True)
+        for path in out.iterdir():
+            shutil.copyfile(path, folder / path.name)
     return report
+
+
+def trace(model: Any, onnx_config: Any) -> onnx.ModelProto:
+    """The model as a fused fp32 graph with dynamic batch and length, not yet checked."""
+    # The tracer warns of anything that might depend on the traced shape. The checks settle that.
+    with TemporaryDirectory() as scratch, warnings.catch_warnings(action="ignore"):
+        path = Path(scratch) / "traced.onnx"
+        export_pytorch(model, onnx_config, OPSET, path, input_shapes=TRACED)
+        return graphs.fuse(path, model.config)
 
 
 def _stock_config(model: Any) -> Any:

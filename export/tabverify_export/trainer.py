@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from torch.nn.functional import cross_entropy
 from tqdm import tqdm
 
 from tabverify.errors import DeviceError, InputError
@@ -38,7 +39,10 @@ class Settings:
 def train(
     model: torch.nn.Module, data: Sequence[tuple[Features, int]], settings: Settings, checkpoint: Path
 ) -> None:
-    """Train in place, going on from `checkpoint` if it exists. The model ends on the CPU, in eval mode."""
+    """Train in place, going on from `checkpoint` if it exists. The model ends on the CPU, in eval mode.
+
+    The loss is the cross-entropy of its logits, unless it returns a "loss" of its own.
+    """
     if not data:
         raise InputError("there is nothing to train on")
     device = _device(settings.device)
@@ -73,8 +77,10 @@ def train(
             group["lr"] = _learning_rate(settings, step, len(batches))
         features, labels = zip(*(data[index] for index in batches[step]), strict=True)
         with torch.autocast(device.type, torch.bfloat16, enabled=settings.bf16):
-            logits = _logits(model, pad(features), device)
-        loss = torch.nn.functional.cross_entropy(logits.float(), torch.tensor(labels, device=device))
+            output = _forward(model, pad(features), device)
+        loss = output.get("loss")
+        if loss is None:
+            loss = cross_entropy(output["logits"].float(), torch.tensor(labels, device=device))
         loss.backward()
         torch.nn.utils.clip_grad_norm_(tuned, 1.0)
         optimizer.step()
@@ -94,13 +100,13 @@ def predict(model: torch.nn.Module, features: Sequence[Features]) -> np.ndarray:
     device = next(model.eval().parameters()).device
     rows: dict[int, np.ndarray] = {}
     for places, batch in padded_batches(features):
-        rows.update(zip(places, _logits(model, batch, device).cpu().numpy(), strict=True))
+        rows.update(zip(places, _forward(model, batch, device)["logits"].cpu().numpy(), strict=True))
     return np.array([rows[place] for place in range(len(features))])
 
 
-def _logits(model: torch.nn.Module, batch: Features, device: torch.device) -> torch.Tensor:
+def _forward(model: torch.nn.Module, batch: Features, device: torch.device) -> Mapping[str, torch.Tensor]:
     output = model(**{name: torch.from_numpy(array).to(device) for name, array in batch.items()})
-    return output["logits"] if isinstance(output, Mapping) else output
+    return output if isinstance(output, Mapping) else {"logits": output}
 
 
 def _device(name: str) -> torch.device:

@@ -92,7 +92,7 @@ class Session:
         for name, array in feeds.items():
             binding.bind_cpu_input(name, np.ascontiguousarray(array))
         for output in native.get_outputs():
-            binding.bind_output(output.name, "cuda")
+            binding.bind_output(output.name)  # logits: so few that they come straight back to the host
         native.run_with_iobinding(binding)
         return binding.copy_outputs_to_cpu()
 

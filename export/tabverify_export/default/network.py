@@ -1,15 +1,12 @@
 """The default bundle's table network: a small BERT that reads a digest of the table."""
 
-import json
 import random
-from collections import Counter
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import torch
 from tqdm import tqdm
-from transformers import AutoModelForSequenceClassification, AutoTokenizer
+from transformers import AutoModelForSequenceClassification
 
 from tabverify.evaluation import Example
 from tabverify.scorers.network import load_tokenizer
@@ -19,29 +16,25 @@ from tabverify_export.bundling import Credit, write_member
 from tabverify_export.default.job import VERDICTS, Job, verdict_scores
 from tabverify_export.exporter import export_network
 from tabverify_export.trainer import Settings, train
+from tabverify_export.vocabulary import write_pruned_tokenizer
 
 BASE = "cross-encoder/ms-marco-MiniLM-L6-v2"  # already reads two texts against each other
 VOCABULARY = 13_000
 MAX_LENGTH = 96
 # Statements drawn from each set, stage after stage. The last stages are most like the target.
 STAGES = (
-    {"tabfact": 22_000, "tabfact_natural": 12_000, "autogen": 5_000, "manual": 4_506},
+    {"tabfact": 8_000, "tabfact_natural": 11_000, "autogen": 3_000, "manual": 4_506},
     {"tabfact_natural": 4_000, "manual": 4_506},
     {"tabfact_natural": 2_000, "manual": 4_506},
 )
-SETTINGS = Settings(learning_rate=1.2e-4, batch_size=32, shuffle=False, bf16=True, freeze_embeddings=True)
+SETTINGS = Settings(learning_rate=1.5e-4, batch_size=32, shuffle=False, bf16=True, freeze_embeddings=True)
 
 
 def build(job: Job, folder: Path) -> None:
     examples = _curriculum(job)
-    base = AutoTokenizer.from_pretrained(BASE).backend_tokenizer
-    spec = json.loads(base.to_str())
     tables = {id(example.table): example.table for example in examples}.values()
     texts = [example.statement for example in examples] + [" ".join(table.grid[0]) for table in tables]
-    kept = _useful_tokens(spec["model"]["vocab"], (base.encode(text).ids for text in texts))
-    # Special tokens come first and are all kept, so the ids in the rest of the file stay right.
-    spec["model"]["vocab"] = {base.id_to_token(old): new for new, old in enumerate(kept)}
-    (folder / "tokenizer.json").write_text(json.dumps(spec, separators=(",", ":")), "utf-8")
+    kept = write_pruned_tokenizer(BASE, texts, VOCABULARY, folder / "tokenizer.json")
 
     encoder = TableEncoder(load_tokenizer(folder / "tokenizer.json"), "digest", MAX_LENGTH)
     data = [(encoder.encode(one.query)[0], VERDICTS.index(one.label)) for one in tqdm(examples, "encoding")]
@@ -68,20 +61,6 @@ def _curriculum(job: Job) -> list[Example]:
     return examples
 
 
-def _useful_tokens(vocabulary: dict[str, int], encoded: Iterable[list[int]]) -> list[int]:
-    """The ids to keep: special tokens, the characters that spell any word, then the most used."""
-    uses = Counter(id for ids in encoded for id in ids)
-
-    def priority(token: str) -> tuple[bool, float]:
-        id = vocabulary[token]
-        needed = id <= vocabulary["[MASK]"] or (len(token.removeprefix("##")) == 1 and token[-1] < "\u2e80")
-        # BERT's ids follow frequency in general text, which covers what the training sets never say.
-        return not needed, -(uses[id] + 20_000 / (id + 1))
-
-    useful = (token for token in vocabulary if vocabulary[token] < 104 or not token.startswith("[unused"))
-    return sorted(vocabulary[token] for token in sorted(useful, key=priority)[:VOCABULARY])
-
-
 def _small_model(kept: list[int]) -> Any:
     torch.manual_seed(SETTINGS.seed)
     model = AutoModelForSequenceClassification.from_pretrained(
@@ -98,7 +77,7 @@ def _small_model(kept: list[int]) -> Any:
     # Each mark starts near the segment that it lies in, but far enough to be told from it at once.
     segments = layer.token_type_embeddings.weight.detach()
     marks = segments[[int(mark in (Mark.TABLE, Mark.MATCHED)) for mark in Mark]]
-    marks[2:] += 0.02 * torch.randn_like(marks[2:])
+    marks[2:] += 0.04 * torch.randn_like(marks[2:])
     embedding = torch.nn.Embedding.from_pretrained
     layer.token_type_embeddings = embedding(marks, freeze=False)
     layer.word_embeddings = embedding(layer.word_embeddings.weight.detach()[kept], freeze=False)
