@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from tabverify.errors import MissingExtraError, TabverifyError
+from tabverify_export.paper import commands as paper
 
 _EXTRA = {"lightgbm", "onnx", "optimum", "torch", "tqdm", "transformers"}
 FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -36,6 +37,9 @@ def main() -> None:
     """Train tabverify's networks, export them to ONNX and build bundles."""
 
 
+main.add_command(paper.train)
+
+
 def _checkpoint(name: str) -> Callable[[Any], Any]:
     return click.option(name, metavar="X", help="paper: a hub name or a local transformers checkpoint.")
 
@@ -51,6 +55,8 @@ def _checkpoint(name: str) -> Callable[[Any], Any]:
 @_checkpoint("--table-bert")
 @_checkpoint("--cell-bert")
 @click.option("--precision", type=click.Choice(["int8", "fp16", "fp32"]), help="paper.  [default: int8]")
+@paper.settings_option
+@paper.no_dev_option
 def bundle(
     out: Path,
     recipe: str,
@@ -64,13 +70,13 @@ def bundle(
     if recipe == "paper":
         if members or redo:
             raise click.UsageError("--member and --redo belong to the default recipe")
-        from tabverify_export import paper
+        from tabverify_export.paper.bundle import build_bundle
 
         paper_options["precision"] = paper_options["precision"] or "int8"
-        paper.build_bundle(out, data=data, work=work, **paper_options)
+        build_bundle(out, data=data, work=work, **paper_options)
     else:
         if any(paper_options.values()):
-            raise click.UsageError("checkpoints and --precision belong to --recipe paper")
+            raise click.UsageError("checkpoints, --precision, --settings and --no-dev belong to --recipe paper")
         if data is None:
             raise click.UsageError("the default recipe needs the data folder: give --data")
         from tabverify_export import default

@@ -1,0 +1,1 @@
+"""The published system: TAPAS, TableSciBERT and CellBERT, trained and bundled."""
