@@ -1,0 +1,111 @@
+"""From request bodies to replies. This runs in the workers."""
+
+import logging
+import traceback
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from tabverify.errors import InputError, LimitError
+from tabverify.limits import MAX_CELLS
+from tabverify.readers.source import naming
+from tabverify.requests import Request, TableCache, load_object, parse_request, request_id
+from tabverify.result import Result
+from tabverify.serve.messages import Reply, Task, error_reply, json_reply
+from tabverify.serve.settings import MAX_STATEMENTS, TEXT_FORMATS
+from tabverify.table import Table
+from tabverify.verifier import Verifier
+
+# Past either, a check takes long enough to hold up the others in its batch.
+LIGHT_CELLS, LIGHT_CHARS = 5_000, 1_000
+
+log = logging.getLogger(__name__)
+
+
+class Answers:
+    def __init__(self, verifier: Verifier) -> None:
+        self.verifier = verifier
+        self.tables = TableCache(most_tables=64, most_cells=250_000)
+
+    def to(self, tasks: Sequence[Task]) -> list[Reply | None]:
+        """A reply for each task, or None for one that proved heavy and should be sent again as such."""
+        read = [self._read(task) for task in tasks]
+        try:
+            requests = [one for one in read if isinstance(one, Request)]
+            results = self.verifier.stream((one.table, text) for one in requests for text in one.statements)
+            return [
+                _checked(one, [next(results) for _ in one.statements]) if isinstance(one, Request) else one
+                for one in read
+            ]
+        except Exception as error:
+            # One request's failure must cost only that request.
+            return [_failure(error)] if len(tasks) == 1 else [self.to([task])[0] for task in tasks]
+
+    def _read(self, task: Task) -> Request | Reply | None:
+        try:
+            fields = load_object(task.body)
+            if task.kind != "check":
+                return self._audit(fields, as_page=task.kind == "audit_html")
+            request = parse_request(fields, self.tables.inline)
+            if len(request.statements) > MAX_STATEMENTS:
+                raise LimitError(f'"statements" has more than the limit of {MAX_STATEMENTS:,}')
+        except Exception as error:
+            return _failure(error)
+        return request if task.heavy or _is_light(request) else None
+
+    def _audit(self, fields: Mapping[str, Any], as_page: bool) -> Reply:
+        from tabverify.audit import audit_text
+
+        id, text, format = request_id(fields), fields.get("text"), fields.get("format") or TEXT_FORMATS[0]
+        if type(text) is not str or not text.strip():
+            raise InputError('"text" must be a string that is not empty')
+        if format not in TEXT_FORMATS:
+            raise InputError(f'"format" must be one of {", ".join(TEXT_FORMATS)}')
+        tables = self._tables_beside(fields)
+        with naming('"text"'):
+            report = audit_text(self.verifier, text, format=format, tables=tables)
+        content = report.to_dict()
+        labels = tuple(claim["label"] for claim in content["results"])
+        if as_page:
+            return Reply(200, report.to_html().encode(errors="replace"), "text/html", labels)
+        return json_reply(content if id is None else {"id": id, **content}, labels=labels)
+
+    def _tables_beside(self, fields: Mapping[str, Any]) -> list[Table]:
+        one, several = fields.get("table"), fields.get("tables")
+        if several is None:
+            return [] if one is None else [self._table(one, "table")]
+        if one is not None:
+            raise InputError('"table" and "tables" cannot both be given')
+        if not isinstance(several, list):
+            raise InputError('"tables" must be a list')
+        tables, cells = [], 0
+        for number, spec in enumerate(several):
+            tables.append(self._table(spec, f"tables[{number}]"))
+            cells += tables[-1].n_rows * tables[-1].n_cols
+            if cells > MAX_CELLS:  # merged cells let a short body ask for any number
+                raise LimitError(f'"tables" have more cells than the limit of {MAX_CELLS:,}')
+        return tables
+
+    def _table(self, spec: Any, field: str) -> Table:
+        try:
+            return self.tables.inline(spec)
+        except InputError as error:
+            raise type(error)(str(error).replace('"table', f'"{field}', 1)) from None
+
+
+def _is_light(request: Request) -> bool:
+    cells = request.table.n_rows * request.table.n_cols
+    # Even the shortest statement costs about as much as a sentence.
+    return cells <= LIGHT_CELLS and sum(max(len(text), 100) for text in request.statements) <= LIGHT_CHARS
+
+
+def _checked(request: Request, results: Sequence[Result]) -> Reply:
+    return json_reply(request.response(results), labels=tuple(result.label for result in results))
+
+
+def _failure(error: Exception) -> Reply:
+    if isinstance(error, InputError):
+        return error_reply(413 if isinstance(error, LimitError) else 400, str(error))
+    # The message may quote a cell, so only the type and the place are logged.
+    place = "".join(traceback.format_tb(error.__traceback__)).rstrip()
+    log.error("A request failed with %s:\n%s", type(error).__name__, place)
+    return error_reply(500, f"internal error ({type(error).__name__}): the server's log has the place")
