@@ -1,13 +1,13 @@
 """The header graph: the header cells over each column, and the labels and section of each row."""
 
-from collections.abc import Set
+from collections.abc import Mapping
 
 from tabverify.table.grid import Cell
 from tabverify.table.headers import PERIOD_LEAD
 from tabverify.table.hints import is_unit_note
 from tabverify.table.layout import Layout
 from tabverify.table.sheet import Shape, Sheet, shape_of
-from tabverify.table.totals import names_section
+from tabverify.table.total_names import names_section
 
 
 def header_cells(sheet: Sheet, layout: Layout) -> list[tuple[Cell, ...]]:
@@ -119,7 +119,7 @@ def filled_labels(sheet: Sheet, layout: Layout) -> dict[Cell, int]:
     return filled
 
 
-def sections(sheet: Sheet, layout: Layout, totals: Set[int]) -> dict[int, tuple[int, ...]]:
+def sections(sheet: Sheet, layout: Layout, totals: Mapping[int, int]) -> dict[int, tuple[int, ...]]:
     """For each row in a section, the heading rows over it, outermost first. A section ends at its total."""
     if not layout.heading_rows:
         return {}
@@ -151,6 +151,10 @@ def sections(sheet: Sheet, layout: Layout, totals: Set[int]) -> dict[int, tuple[
         if path and row in totals:
             named = [at for at, heading in enumerate(path) if names_section(label(row), names[heading])]
             path = path[: named[-1] + 1] if named else path
+            if not named and totals[row] < path[-1]:  # it also adds up rows above the section
+                path, closed = tuple(heading for heading in path if heading < totals[row]), True
+                found |= {row: path} if path else {}
+                continue
             found[row] = path
             if named or (not closed and named_total.get(path[-1], row) <= row):
                 path, closed = path[:-1], True

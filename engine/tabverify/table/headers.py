@@ -16,7 +16,7 @@ MAX_HEADER_ROWS = 6
 _LOOKAHEAD = 12
 # Opens a period that the next header row completes.
 PERIOD_LEAD = re.compile(
-    r"\b(?:end(?:ed|ing)|as (?:of|at)|fiscal|year end)\b|^(?:at )?[a-z]+ [0-3]?[0-9],$|^(?:at )?3[01] [a-z]+$",
+    r"\b(?:end(?:ed|ing)|as (?:of|at)|fiscal|year end|due (?:by|in))\b|^(?:at )?[a-z]+ [0-3]?[0-9],$|^(?:at )?3[01] [a-z]+$",
     re.I,
 )
 _COLUMN_NUMBER = re.compile(r"\([0-9]{1,2}\)")

@@ -4,10 +4,18 @@ import re
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from tabverify.values.units import CURRENCIES, HUNDREDTHS, MONEY, SCALE_LETTERS, SCALE_WORDS, unit_named
+from tabverify.values.units import (
+    CURRENCIES,
+    HUNDREDTHS,
+    MONEY,
+    PERCENTS,
+    SCALE_LETTERS,
+    SCALE_WORDS,
+    unit_named,
+)
 
 # Sorts of figure that a scale stated for the whole table does not, or may not, reach.
-Sort = Literal["", "statistic", "spread", "year", "per", "ratio", "rate", "shares", "count"]
+Sort = Literal["", "statistic", "spread", "year", "per", "price", "ratio", "rate", "shares", "count"]
 
 
 class Hint(NamedTuple):
@@ -55,8 +63,9 @@ _UNIT_PLACES = re.compile(
     r"[(\[](?:in )?([^()\[\],;]{1,24})(?=[)\],;])|(?:, ?|\bin )([^(),;]{1,20})(?=$|[,;)]| \()|[_ ]([^\s_()]{2,12})$"
 )
 _NOT_UNITS = frozenset(
-    "d l x y in second times bar min mi mo ha pp fold degree t year month week day hour".split()
+    "d l x y in second times bar min mi mo ha pp fold degree t pct year month week day hour".split()
 )
+_PERIODS = frozenset({"days", "yrs", "hrs", "mins", "secs", "feet"})
 _SORTS: tuple[tuple[Sort, str], ...] = (
     (
         "spread",
@@ -81,8 +90,13 @@ _SORTS: tuple[tuple[Sort, str], ...] = (
     ),
     (
         "per",
-        r"\bper[ -](?!cent|annum|year|month|quarter)\w|\b(?:eps|dps|arpu)\b|\bprice$|grant.date fair value",
+        r"\bper[ -](?!cent|annum|year|month|quarter|the|books|consolidated|financial|balance|statement)\w",
     ),
+    (
+        "per",
+        r"\b(?:eps|dps|arpu)\b|\b(?:share|stock|average|unit|exercise|selling) price|grant.date fair value",
+    ),
+    ("price", r"\b(?:price|basic|diluted)$|^dividends? (?:declared|paid)$"),
     (
         "ratio",
         r"\bratio\b|\b(?:multiple|index|score|rating|age)$|^days\b|\b(?:useful|remaining)\b.* (?:life|lives|term)\b",
@@ -97,11 +111,27 @@ _WORD = re.compile(r"[a-z]+")
 _MARK = re.compile(r"[%(\[$€£¥₹₩₽,_/#°µμ²]|000").search
 _CUES = frozenset(
     "p n df sig note notes ref rank pos no id or hr rr s sd se sem std standard stat statistic value val year date "
-    "founded established opened built maturity shares denominator per eps dps arpu price ratio multiple index score "
+    "founded established opened built maturity shares denominator per eps dps arpu price basic diluted dividend dividends grant ratio multiple index score "
     "rating age days life lives term rate margin yield growth share return number employees headcount staff fte ftes "
     "stores branches count in percent percentage percentages usdm eurm gbpm bps cents pence".split()
 ) | {name.lower() for name in (*SCALE_WORDS, *CURRENCIES)}
 MAX_HINT_CHARS = 600
+
+
+def merge(hints: list[Hint]) -> Hint:
+    """Join hints, the nearest first."""
+    hints = [hint for hint in hints if hint is not NO_HINT]
+    if len(hints) < 2:
+        return hints[0] if hints else NO_HINT
+    near = hints[0]
+    return Hint(
+        # "% change" under "(in millions)" is not in millions.
+        near.scale if near.unit in PERCENTS else next((hint.scale for hint in hints if hint.scale), 0.0),
+        next((hint.unit for hint in hints if hint.unit), ""),
+        next((hint.sort for hint in hints if hint.sort), ""),
+        any(hint.pair for hint in hints),
+        tuple(exception for hint in hints for exception in hint.exceptions),
+    )
 
 
 def read_hint(text: str, prose: bool = False) -> Hint:
@@ -141,7 +171,8 @@ def _read(text: str, prose: bool) -> Hint:
                 unit = ""  # a caption that names several units does not say which is where
             elif named:
                 scale, unit = scale or named[0][0], named[0][1]
-    return Hint(scale, unit, "" if prose else _sort(stated), pair, tuple(exceptions))
+    hint = Hint(scale, unit, "" if prose else _sort(stated), pair, tuple(exceptions))
+    return NO_HINT if hint == NO_HINT else hint
 
 
 def _is_stated(match: re.Match[str], text: str) -> bool:
@@ -162,7 +193,7 @@ def _size(match: re.Match[str]) -> float:
 
 def _exceptions(clause: str) -> list[tuple[str, float]]:
     found = []
-    for part in re.split(r"[;]| and (?=per)", clause):
+    for part in re.split(r";| and (?=per)", clause):
         scale = _SCALE.search(part)
         subjects = _WORD.findall(_PER_SOMETHING.sub("", part[: scale.start()] if scale else part))
         stems = (word.removesuffix("s") for word in subjects if word not in _FILLER)
@@ -186,6 +217,12 @@ def _named_units(text: str, lower: str, prose: bool) -> list[tuple[float, str]]:
             name.lower() in _NOT_UNITS or (match[3] and name.isupper() and name[-1] != "B")
         ):
             continue
+        if (
+            match[3]
+            and match[0][0] == " "
+            and (len(name) > 4 or name in _PERIODS or text[match.start() - 1].isdigit())
+        ):
+            continue  # "1 to 3 years" and "Over 5 kg" name a class, and do not measure it
         if name.lower() in HUNDREDTHS:
             found.append((0.01, HUNDREDTHS[name.lower()]))
         elif _is_scale_letter(name, lower):

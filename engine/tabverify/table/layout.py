@@ -53,6 +53,7 @@ def lay_out(sheet: Sheet, header_rows: int | tuple[int, ...] | None) -> Layout:
     notes = _notes(sheet, rows, lone, columns)
     rows = rows[: len(rows) - len(notes)]
     headings = _headings(sheet, headers, rows, lone, columns) if lone else []
+    headings = sorted(headings + _panel_headers(sheet, headers, rows, lone, columns))
     if headings:
         skipped = set(headings)
         rows = [r for r in rows if r not in skipped]
@@ -184,6 +185,26 @@ def _headings(
         if is_heading:
             headings.append(row)
     return headings
+
+
+def _panel_headers(
+    sheet: Sheet, headers: list[int], rows: list[int], lone: dict[int, int], columns: list[int]
+) -> list[int]:
+    """Unlabelled rows of periods or words amid the figures: the header of a second table, stacked under the first."""
+    grid, stub = sheet.grid, columns[0]
+    if not headers or grid[headers[-1]][stub] or len(rows) > 4 * SAMPLE_ROWS:
+        return []
+    found = []
+    for row in rows[1:-1]:
+        if not grid[row][stub] and row not in lone:
+            cols = [col for col in columns if grid[row][col]]
+            if (
+                all(shape_of(grid[row][col]) in (Shape.PERIOD, Shape.TEXT) for col in cols)
+                and any(grid[row][col] not in AFFIXES and sheet.holds_figures(col, rows) for col in cols)
+                and any(shape_of(grid[r][c]) is shape_of(grid[row][c]) for r in headers for c in cols)
+            ):
+                found.append(row)
+    return found
 
 
 def _label_cols(sheet: Sheet, headers: list[int], rows: list[int], columns: list[int]) -> list[int]:

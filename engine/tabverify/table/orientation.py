@@ -4,8 +4,7 @@ import math
 from collections.abc import Sequence
 
 from tabverify.table.layout import ATTRIBUTES, Layout
-from tabverify.table.sheet import Sheet
-from tabverify.table.totals import Read
+from tabverify.table.sheet import Read, Shape, Sheet, shape_of
 from tabverify.values.units import MONEY
 
 _SAMPLE = 10
@@ -19,6 +18,11 @@ def is_transposed(sheet: Sheet, layout: Layout, read: Read) -> bool:
     rows = layout.body_rows[:_SAMPLE]
     if len(cols) < 2 or len(rows) < 2:
         return False
+
+    if any(
+        all(shape_of(sheet.grid[row][col]) is Shape.PERIOD for col in cols[:2]) for row in layout.header_rows
+    ):
+        return False  # periods are not entities
 
     def form(row: int, col: int) -> Form | None:
         value = read(row, col)

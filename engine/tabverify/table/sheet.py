@@ -1,10 +1,13 @@
 """The grid with the plain questions that every step of understanding asks of it."""
 
 import re
+from collections.abc import Callable, Sequence
 from enum import Enum
 
 from tabverify.table.grid import Cell, Grid
-from tabverify.values import is_year, parse_value
+from tabverify.values import Value, is_year, parse_value
+
+Read = Callable[[int, int], Value | None]
 
 # Filings put these in cells of their own, before and after the figure.
 PREFIXES = frozenset({"$", "€", "£", "¥", "₹", "US$", "(", "$(", "$ ("})
@@ -15,6 +18,7 @@ _MISSING = re.compile(
     r"n[./]? ?[admrs]\.?|nan|none|null|yes|no|true|false|tb[acd]|unknown|free|not \w+|\W{1,3}|x", re.I
 )
 _DATED = re.compile(r"(?:19|20)[0-9][0-9](?![0-9]|[.,][0-9])")
+_WORD = re.compile("[A-Za-z]{3,}")
 SAMPLE_ROWS = 60  # what a column holds is judged from this many rows
 
 
@@ -36,7 +40,8 @@ def shape_of(text: str) -> Shape:
         return Shape.MISSING if _MISSING.fullmatch(text) and text not in AFFIXES else Shape.TEXT
     if value.kind == "date" or (_DATED.match(text) and (is_year(value) or value.step == 1)):
         return Shape.PERIOD
-    return Shape.TEXT if text[0].isalpha() and text[-1].isalpha() else Shape.FIGURE
+    is_wordy = text[-1].isalpha() and (text[0].isalpha() or len(_WORD.findall(text)) > 2)
+    return Shape.TEXT if is_wordy else Shape.FIGURE
 
 
 class Sheet:
@@ -69,7 +74,7 @@ class Sheet:
                 return None
         return first
 
-    def holds_figures(self, col: int, rows: list[int] | tuple[int, ...] | range) -> bool:
+    def holds_figures(self, col: int, rows: Sequence[int]) -> bool:
         """Whether most of the column's cells in these rows are figures."""
         balance = 0
         for row in rows:

@@ -159,6 +159,10 @@ class Table:
     @_lazy
     def total_rows(self) -> frozenset[int]:
         """Totals, subtotals and summary lines."""
+        return frozenset(self._totals)
+
+    @_lazy
+    def _totals(self) -> dict[int, int]:
         return totals.total_rows(self._sheet, self.layout, self._written.read)
 
     @_lazy
@@ -190,7 +194,7 @@ class Table:
 
     @_lazy
     def _sections(self) -> dict[int, tuple[int, ...]]:
-        return graph.sections(self._sheet, self.layout, self.total_rows) if self.layout.heading_rows else {}
+        return graph.sections(self._sheet, self.layout, self._totals) if self.layout.heading_rows else {}
 
     def header_path(self, col: int) -> tuple[str, ...]:
         """The headings over a column, from the top down."""

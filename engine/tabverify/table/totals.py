@@ -1,102 +1,40 @@
 """Find the rows and columns that total or summarise others, by their names and by their arithmetic."""
 
 import math
-import re
-from collections.abc import Callable, Sequence
-from enum import IntEnum
+from collections.abc import Sequence
 
-from tabverify.table.hints import MONEY_WORDS, is_unit_note
+from tabverify.table import total_names as names
+from tabverify.table.hints import is_unit_note
 from tabverify.table.layout import Layout
-from tabverify.table.sheet import SAMPLE_ROWS, Sheet
+from tabverify.table.sheet import SAMPLE_ROWS, Read, Sheet
+from tabverify.table.total_names import Name, name_of
 from tabverify.values import Value
-
-Read = Callable[[int, int], Value | None]
 
 MAX_STATEMENT_ROWS = 150  # a longer table is a list: only its name makes a row a total there
 _MAX_ADDENDS = 60
-_ASIDE = re.compile(r" ?\([^()]*\)|[^\w %&/-]|[⁰¹²³⁴-⁹ᵃ-ᶻ]")
-_CUE = re.compile(
-    r"total|sum|all|aver|avg|mean|median|net|gross|operating|balance|combined|consolidated|group|company|world|"
-    r"nation|global|full|whole|annual|year|fy|ytd|before|profit|ebit|end|closing|pooled|entire"
-).search
-_TOTAL = re.compile(
-    r"(?:grand |sub-? ?)?totals?|sum|.+[ -](?:sub-?)?totals?|(?:grand |sub-? ?)totals? .*|totals? (?:for|of|all|-) .*"
-)
-_SUMMARY = re.compile(
-    r"(?:\w+[ -])?(?:average|avg|mean|median|overall)|all|combined|pooled|(?:overall|average|mean) (?:of|for|across|all) .*"
-    r"|(?:all|whole|entire|full|overall) (?:patients|participants|subjects|respondents|adults|ages|sample|cohort|groups|years|study)"
-)
-_LIKELY = re.compile(
-    r"(?:net|gross|all|operating|overall|balance|closing|ending|full|whole|annual|fy|ytd|ebit\w*|world\w*|global|"
-    r"national|consolidated|combined|sum)(?![a-z])|(?:group|company|year)$|.*\b(?:totals?|net|before|profit|end)\b"
-)
-_SUMMED = re.compile(
-    r"number|count|employees|staff|headcount|obligation|payment|operating|current|other|shares|units|votes|cases"
-)
-_STATISTIC = re.compile(
-    r"s\.?[de]|std\.?(?: ?dev)?|standard (?:deviation|error)|min(?:imum)?|max(?:imum)?|range|variance"
-)
-_SMALL_WORDS = frozenset({"and", "of", "the", "from", "in", "for", "total", "net", "to", "by"})
+_WRONG = -1.0
 
 
-class Name(IntEnum):
-    """How strongly a label says that its line is a total."""
-
-    PLAIN = 0
-    LIKELY = 1  # "Net cash from operations", "Total Recall", a blank: the figures decide
-    SUMMARY = 2
-    TOTAL = 3
+def _amount(value: Value | None) -> float:
+    return value.number * value.scale if value and value.kind == "number" else 0.0
 
 
-def _bare(label: str) -> str:
-    return _ASIDE.sub("", label[:200].lower().replace("_", " ")).strip()
-
-
-def _name(label: str) -> Name:
-    if not label:
-        return Name.LIKELY
-    if not _CUE(label.lower()):
-        return Name.PLAIN
-    bare = _bare(label)
-    if _TOTAL.fullmatch(bare) and not re.search(r"%|percent|(?:share|of|to) total", bare):
-        return Name.TOTAL
-    if _SUMMARY.fullmatch(bare) and not re.match(r"(?:above|below|batting|bowling|moving) ", bare):
-        return Name.SUMMARY
-    return Name.LIKELY if _LIKELY.match(bare) else Name.PLAIN
-
-
-def _stems(text: str) -> set[str]:
-    return {word.removesuffix("s") for word in _bare(text).split() if word not in _SMALL_WORDS}
-
-
-def names_section(label: str, heading: str) -> bool:
-    """Whether a total's label names this heading, as "Total current assets" does "Current assets:"."""
-    wanted, stems = _stems(heading), _stems(label)
-    return bool(wanted) and (wanted == stems or (wanted < stems and label.lower().startswith("net")))
-
-
-def _adds_up(total: Value | None, parts: Sequence[Value | None], signs: Sequence[int] = ()) -> float | None:
-    """How many digits agree if the parts sum to the total, within rounding; -1 if not; None if nothing shows."""
-    if total is None or total.kind != "number" or not total.number:
+def _agreement(total: Value | None, amounts: Sequence[float]) -> float | None:
+    """How many digits agree if the amounts sum to the total within rounding; None if that shows nothing."""
+    if total is None or not _amount(total):
         return None
-    amounts = [part.number * part.scale if part and part.kind == "number" else 0.0 for part in parts]
-    if signs:
-        amounts = [amount * sign for amount, sign in zip(amounts, signs, strict=True)]
     count = len(amounts) - amounts.count(0.0)
     unit = (total.step or 1.0) * total.scale
-    error = abs(math.fsum(amounts) - total.amount) / unit
-    size = abs(total.amount) / unit
-    if error > (0.01 if size < 100 else math.sqrt(count) * 0.75):
-        return None if total.unit == "%" or not count else -1.0
-    if count < 2:
-        return 0.0
-    return len(f"{size:.0f}".rstrip("0")) - (0.0 if error < 0.01 else 1.0)
+    error, size = abs(sum(amounts) - total.amount) / unit, abs(total.amount) / unit
+    if not error <= (0.01 if size < 100 else math.sqrt(count) * 0.75):
+        return None if total.unit == "%" or not count else _WRONG
+    return len(f"{size:.0f}".rstrip("0")) - (error >= 0.01) if count > 1 else 0.0
 
 
 def _convincing(digits: list[float | None], name: Name) -> bool:
     """Small figures add up by chance, so the plainer the name, the more digits must agree."""
     agreed = [d for d in digits if d is not None and d >= 0]
-    failed = digits.count(-1.0)
+    failed = digits.count(_WRONG)
     if name is Name.PLAIN:
         return sum(d > 0 for d in agreed) >= 2 and sum(agreed) >= 6 + 2 * failed and len(agreed) > failed
     return sum(agreed) >= 1 + failed and 2 * len(agreed) >= failed
@@ -106,177 +44,176 @@ class _Rows:
     """Walks down the body, keeping the lines that no total has yet gathered."""
 
     def __init__(self, sheet: Sheet, layout: Layout, read: Read) -> None:
-        self.sheet, self.layout, self.read = sheet, layout, read
-        self.cols = [col for col in layout.columns if col > layout.label_cols[-1]][:SAMPLE_ROWS]
+        self.grid, self.layout, self.read = sheet.grid, layout, read
+        self.body = layout.body_rows
+        self.is_short = len(self.body) <= MAX_STATEMENT_ROWS
+        self.stubs = [col for col in layout.columns if col <= layout.label_cols[-1]]
+        self.cols = layout.columns[len(self.stubs) :][:SAMPLE_ROWS]
         self.open: list[int] = []
+        self.amounts: dict[int, list[float]] = {}  # of the open lines, for columns that have proposed a sum
+        self.reach: dict[int, int] = {}
+        self.summaries: set[int] = set()
 
-    def gathers(self, row: int, name: Name) -> int:
+    def walk(self) -> dict[int, int]:
+        body, headings = self.body, set(self.layout.heading_rows)
+        heading, block = "", 0
+        for at, row in enumerate(body):
+            if row - 1 in headings:
+                heading, block = next(filter(None, self.grid[row - 1])), at
+            name, label = self._name(row)
+            if name is Name.SUMMARY or (
+                self.summaries and body[at - 1] in self.summaries and names.is_statistic(label)
+            ):
+                self.summaries.add(row)
+                continue
+            if name is Name.PLAIN and not self.is_short:
+                continue
+            is_last = at + 1 == len(body) or row + 1 in headings
+            closes = is_last and bool(heading) and at > block and names.names_section(label, heading)
+            gathered = self._gathers(row, Name.LIKELY if closes else name) if self.is_short else 0
+            if gathered:
+                self.reach[row] = self.reach.get(self.open[-gathered], self.open[-gathered])
+                del self.open[-gathered:]
+                self.amounts.clear()
+            elif name is not Name.PLAIN and label:
+                near = body[max(block, at - SAMPLE_ROWS) : at]
+                if closes or self._is_named_total(at, name, label, heading, near, is_last):
+                    self.reach[row] = row
+            self.open.append(row)
+        # Where hardly any other rows exist, "Mean" and "Median" are the data.
+        if len(body) - len(self.reach) - len(self.summaries) >= 2:
+            self.reach.update({row: row for row in self.summaries})
+        return self.reach
+
+    def _name(self, row: int) -> tuple[Name, str]:
+        line = self.grid[row]
+        if len(self.stubs) == 1:
+            return name_of(line[self.stubs[0]]), line[self.stubs[0]]
+        return max(
+            ((name_of(line[col]), line[col]) for col in self.stubs if line[col]), default=(Name.LIKELY, "")
+        )
+
+    def _is_named_total(
+        self, at: int, name: Name, label: str, heading: str, near: Sequence[int], is_last: bool
+    ) -> bool:
+        """Judge a row whose figures are not the sum of those above."""
+        body, words = self.body, names.bare(label)
+        row = body[at]
+        if name is Name.TOTAL:
+            # A firm called Total stands among its peers, and is not the largest of them.
+            among_peers = words == "total" and len(self.stubs) == 1 and not heading and 0 < at < len(body) - 2
+            return not among_peers or bool(self.reach) or self._dominates(row, near)
+        if words in names.WHOLES:
+            return self._dominates(row, body[:SAMPLE_ROWS])
+        if words.startswith("total "):
+            if names.totals_an_amount(words) or names.names_section(label, heading):
+                return True
+            if is_last and not label.istitle() and len(near) > 1 and self._dominates(row, near):
+                return True
+        if words.startswith(("all ", "total ", "overall ")):  # "All regions" under "Region"
+            topic = " ".join(self.grid[r][col] for r in self.layout.header_rows for col in self.stubs)
+            if topic and names.stems(label) <= names.stems(topic):
+                return True
+        return at == 0 and self.is_short and self._confirms(row, body[1:], Name.LIKELY)
+
+    def _gathers(self, row: int, name: Name) -> int:
         """How many of the open lines this row is the sum or difference of."""
-        read, lines = self.read, self.open[-_MAX_ADDENDS:]
-        if len(lines) < 2:
+        if len(self.open) < 2:
             return 0
-        tried: set[int] = set()
-        probes = 1 if name is Name.PLAIN else 4
+        probes, tried = 1 if name is Name.PLAIN else 4, set()
         for col in self.cols:
-            total = read(row, col)
-            if total is None or total.kind != "number" or not total.number:
+            total = self.read(row, col)
+            if not total or not (target := _amount(total)):
                 continue
             # One column proposes a run of lines, and all columns judge it.
-            target, slack, running = total.number * total.scale, total.step * total.scale * 4, 0.0
-            for count, line in enumerate(reversed(lines), 1):
-                part = read(line, col)
-                amount = part.number * part.scale if part and part.kind == "number" else 0.0
-                for signs, result in (((), running + amount), ((1,) + (-1,) * (count - 1), amount - running)):
-                    if count > 1 and abs(result - target) <= slack and (not signs or name is Name.LIKELY):
-                        key = -count if signs else count
-                        if key not in tried and self._confirms(row, lines[-count:], name, signs):
-                            return count
-                        tried.add(key)
+            amounts = self.amounts.setdefault(col, [])
+            amounts += [_amount(self.read(line, col)) for line in self.open[len(amounts) :]]
+            slack, running = total.step * total.scale * 4, amounts[-1]
+            for count, amount in enumerate(amounts[-2 : -_MAX_ADDENDS - 1 : -1], 2):
+                subtracts = name is Name.LIKELY and abs(amount - running - target) <= slack
                 running += amount
+                if (subtracts or abs(running - target) <= slack) and count not in tried and len(tried) < 8:
+                    tried.add(count)
+                    lines = self.open[-count:]
+                    if self._confirms(row, lines, name) or (
+                        subtracts and self._confirms(row, lines, name, sign=-1)
+                    ):
+                        return count
             probes -= 1
             if not probes:
                 break
         return 0
 
-    def _confirms(self, row: int, lines: list[int], name: Name, signs: Sequence[int]) -> bool:
-        parts = [[self.read(line, col) for line in lines] for col in self.cols]
-        if name is Name.PLAIN and len(lines) == 2:  # one, two and three times a price are no sum
-            pairs = [(a.number, b.number) for a, b in parts if a and b]
-            if all(a == b or math.isclose(2 * a, b) for a, b in pairs):
-                return False
-        digits = [
-            _adds_up(self.read(row, col), part, signs) for col, part in zip(self.cols, parts, strict=True)
-        ]
-        return _convincing(digits, Name.PLAIN if signs and len(self.cols) > 1 else name)
-
-    def dominates(self, row: int, others: Sequence[int]) -> bool:
-        """Whether the row holds the largest figure of most columns."""
-        wins = []
+    def _confirms(self, row: int, lines: Sequence[int], name: Name, sign: int = 1) -> bool:
+        """Whether the row is the first of the lines plus, or with a negative sign minus, the others."""
+        digits: list[float | None] = []
+        is_multiple = len(lines) == 2  # one, two and three times a price are no sum
         for col in self.cols:
-            if (value := self.read(row, col)) and value.kind == "number":
-                rest = (self.read(other, col) for other in others if other != row)
-                wins.append(all(abs(v.amount) <= abs(value.amount) for v in rest if v and v.kind == "number"))
-        return 2 * sum(wins) > len(wins)
+            first, *rest = [_amount(self.read(line, col)) for line in lines]
+            digits.append(_agreement(self.read(row, col), [first, *(sign * amount for amount in rest)]))
+            is_multiple = is_multiple and (first == rest[0] or math.isclose(2 * first, rest[0]))
+            if name is Name.PLAIN and digits.count(_WRONG) > 1 + len(digits) // 2:
+                return False
+        if name is Name.PLAIN:
+            return not is_multiple and _convincing(digits, name)
+        return _convincing(digits, name) and (sign > 0 or sum(d for d in digits if d) >= 2)
 
-    def leads(self, row: int, below: Sequence[int]) -> bool:
-        """Whether a first row is the sum of all those under it."""
-        digits = [_adds_up(self.read(row, col), [self.read(r, col) for r in below]) for col in self.cols]
-        return _convincing(digits, Name.LIKELY)
-
-
-def total_rows(sheet: Sheet, layout: Layout, read: Read) -> frozenset[int]:
-    grid, body = sheet.grid, layout.body_rows
-    if len(body) < 2:
-        return frozenset()
-    walk = _Rows(sheet, layout, read)
-    stubs = [col for col in layout.columns if col <= layout.label_cols[-1]]
-    headings = set(layout.heading_rows)
-    is_short = len(body) <= MAX_STATEMENT_ROWS
-    topic = _stems(" ".join(grid[row][col] for row in layout.header_rows for col in stubs))
-    totals: dict[int, Name] = {}
-    heading, block = "", 0
-    for at, row in enumerate(body):
-        if row - 1 in headings:
-            heading, block = next(filter(None, grid[row - 1])), at
-        if len(stubs) == 1:
-            label = grid[row][stubs[0]]
-            name = _name(label)
-        else:
-            name, label = max(
-                ((_name(grid[row][c]), grid[row][c]) for c in stubs if grid[row][c]),
-                default=(Name.LIKELY, ""),
-            )
-        is_last = at + 1 == len(body) or row + 1 in headings
-        if (
-            name is Name.PLAIN
-            and at
-            and totals.get(body[at - 1]) is Name.SUMMARY
-            and _STATISTIC.fullmatch(_bare(label))
-        ):
-            name = Name.SUMMARY
-        if name is Name.PLAIN and not is_short:
-            continue
-        closes = is_last and bool(heading) and names_section(label, heading)
-        gathered = (
-            walk.gathers(row, Name.LIKELY if closes else name) if is_short and name is not Name.SUMMARY else 0
+    def _dominates(self, row: int, others: Sequence[int]) -> bool:
+        """Whether the row holds the largest figure of most columns."""
+        sizes = [(col, size) for col in self.cols[:8] if (size := abs(_amount(self.read(row, col))))]
+        wins = sum(
+            all(abs(_amount(self.read(other, col))) <= size for other in others) for col, size in sizes
         )
-        is_total = bool(gathered) or name >= Name.SUMMARY
-        if not gathered and name in (Name.LIKELY, Name.TOTAL) and label:
-            bare, near = _bare(label), body[max(block, at - SAMPLE_ROWS) : at + 1]
-            if name is Name.TOTAL:
-                # A firm called Total stands among its peers, and is not the largest of them.
-                among_peers = bare == "total" and len(stubs) == 1 and not headings and 0 < at < len(body) - 2
-                is_total = not (among_peers and not totals and is_short and not walk.dominates(row, near))
-            elif bare.startswith("total "):
-                is_total = bool(MONEY_WORDS.search(bare) or _SUMMED.search(bare)) or names_section(
-                    label, heading
-                )
-                is_total = is_total or (
-                    is_last and not label.istitle() and len(near) > 2 and walk.dominates(row, near)
-                )
-            else:
-                is_total = closes or bare in ("world", "worldwide", "consolidated", "global", "national")
-                is_total = is_total and (closes or walk.dominates(row, body[:SAMPLE_ROWS]))
-            if not is_total and bare.startswith(("all ", "total ", "overall ")):
-                is_total = bool(topic) and _stems(label) - {"all", "overall"} <= topic | {
-                    f"{t[:-1]}ie" for t in topic
-                }
-            if not is_total and at == 0 and is_short:
-                is_total = walk.leads(row, body[1:])
-        if is_total:
-            totals[row] = name
-        if gathered:
-            del walk.open[-gathered:]
-        if is_short and name is not Name.SUMMARY:
-            walk.open.append(row)
-    # Where hardly any other rows exist, "Mean" and "Median" are the data.
-    if len(body) - len(totals) < 2:
-        return frozenset(row for row, name in totals.items() if name is not Name.SUMMARY)
-    return frozenset(totals)
+        return 2 * wins > len(sizes)
+
+
+def total_rows(sheet: Sheet, layout: Layout, read: Read) -> dict[int, int]:
+    """Each total row, with the first row that it is seen to add up, or else itself."""
+    return _Rows(sheet, layout, read).walk() if len(layout.body_rows) > 1 else {}
 
 
 def total_cols(sheet: Sheet, layout: Layout, paths: Sequence[Sequence[str]], read: Read) -> frozenset[int]:
     cols = [col for col in layout.columns if col > layout.label_cols[-1] and paths[col]]
-    if len(cols) < 3:
-        return frozenset()
     rows = layout.body_rows[:12]
-    leaves = [paths[col][-1] for col in cols]
-    totals = set()
-    for at, col in enumerate(cols):
-        names = [_name(text) for text in paths[col]]
-        if max(names) is Name.PLAIN:
+    totals: set[int] = set()
+    numeric: dict[int, bool] = {}
+    for at, col in enumerate(cols if len(cols) > 2 else ()):
+        *groups, name = map(name_of, paths[col])
+        if name is Name.PLAIN and max(groups, default=name) < Name.SUMMARY:
             continue
         near = cols[max(at - _MAX_ADDENDS, 0) : at + _MAX_ADDENDS]
-        peers = [other for other in near if other != col and sheet.holds_figures(other, rows)]
+        numeric.update({other: sheet.holds_figures(other, rows) for other in near if other not in numeric})
+        peers = [other for other in near if other != col and numeric[other]]
         if len(peers) < 2:
             continue
-        bare = _bare(paths[col][-1])
+        leaf, leaves = paths[col][-1], [paths[other][-1] for other in peers]
         # "Mean" beside "SD" is a statistic of its own; beside three test sets it summarises them.
-        is_statistic = bare in ("mean", "median") and any(
-            _STATISTIC.fullmatch(_bare(paths[other][-1])) or paths[other][-1] == paths[col][-1]
-            for other in peers
+        is_statistic = names.bare(leaf) in ("mean", "median") and (
+            leaf in leaves or any(map(names.is_statistic, leaves))
         )
-        is_group = max(names[:-1], default=Name.PLAIN) >= Name.SUMMARY and (
-            leaves[max(at - _MAX_ADDENDS, 0) : at + _MAX_ADDENDS].count(leaves[at]) > 2
-            or is_unit_note(leaves[at])
+        is_group = max(groups, default=Name.PLAIN) >= Name.SUMMARY and (
+            leaves.count(leaf) > 1 or is_unit_note(leaf)
         )
-        if (names[-1] >= Name.SUMMARY and not is_statistic) or is_group:
+        if is_group or (name >= Name.SUMMARY and not is_statistic):
             totals.add(col)
             continue
-        left = [other for other in peers if other < col and other not in totals]
-        right = [other for other in peers if other > col]
-        runs = [left[-size:] for size in range(2, len(left) + 1)] + [
-            right[:size] for size in range(2, len(right) + 1)
-        ]
-        if any(_sums_across(col, run, rows, read) for run in runs):
+        left = [other for other in reversed(peers) if other < col and other not in totals]
+        if any(
+            _sums_across(col, side, rows, read) for side in (left, [other for other in peers if other > col])
+        ):
             totals.add(col)
     return frozenset(totals)
 
 
-def _sums_across(col: int, run: list[int], rows: Sequence[int], read: Read) -> bool:
-    digits: list[float | None] = []
-    for row in rows:
-        digits.append(_adds_up(read(row, col), [read(row, other) for other in run]))
-        if digits.count(-1.0) > 1 + len(rows) // 6:
-            return False
-    return sum(d for d in digits if d and d > 0) >= 3 and 2 * digits.count(-1.0) < len(digits)
+def _sums_across(col: int, side: list[int], rows: Sequence[int], read: Read) -> bool:
+    """Whether a column is the sum of the nearest few on one side."""
+    for size in range(2, len(side) + 1):
+        digits: list[float | None] = []
+        for row in rows:
+            digits.append(_agreement(read(row, col), [_amount(read(row, other)) for other in side[:size]]))
+            if digits.count(_WRONG) > min(1, len(rows) // 4):
+                break
+        else:
+            if sum(d for d in digits if d and d > 0) >= 3:
+                return True
+    return False
