@@ -76,7 +76,9 @@ def bundle(
         build_bundle(out, data=data, work=work, **paper_options)
     else:
         if any(paper_options.values()):
-            raise click.UsageError("checkpoints, --precision, --settings and --no-dev belong to --recipe paper")
+            raise click.UsageError(
+                "checkpoints, --precision, --settings and --no-dev belong to --recipe paper"
+            )
         if data is None:
             raise click.UsageError("the default recipe needs the data folder: give --data")
         from tabverify_export import default

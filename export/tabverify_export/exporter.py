@@ -87,7 +87,7 @@ def _stock_config(model: Any) -> Any:
 
 
 def _in_batches(path: Path, samples: Sequence[Features]) -> tuple[list[int], np.ndarray]:
-    """The places and logits of samples from the shortest to the longest, in padded batches of several sizes."""
+    """The places and logits of samples, shortest to longest, in padded batches of several sizes."""
     session = Session(path, threads=available_cores())
     by_length = sorted(range(len(samples)), key=lambda place: len(samples[place]["input_ids"]))
     spread = [by_length[at] for at in np.linspace(0, len(samples) - 1, 12).astype(int)]
@@ -112,7 +112,7 @@ def _check_agreement(path: Path, samples: Sequence[Features], expected: np.ndarr
     agreement = float((logits.argmax(1) == expected.argmax(1)).mean())
     if agreement < MIN_AGREEMENT:
         raise ExportError(
-            f"the rounded weights agree with PyTorch on only {agreement:.1%} of verdicts: use a higher precision"
+            f"the export gives only {agreement:.1%} of PyTorch's verdicts: use a higher precision"
         )
     return agreement
 

@@ -64,7 +64,7 @@ class Focus:
             row: self._merged([*by_row[row], *table.label_cells(row), *by_row[_section(table, row)]])
             for row in self.candidates
         }
-        self.rows = _cover(self.row_hits, {place: 0.3 for place in self.in_header})
+        self.rows = _cover(self.row_hits, dict.fromkeys(self.in_header, 0.3))
         self.cols = self._choose_columns(table)  # best first, without those that name the rows
         self.pair = self._compared(table, facts)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from tabverify.matching.facts import Cell, Facts
-from tabverify.matching.focus import Focus, focus_on
+from tabverify.matching.focus import Focus, Hits, focus_on
 from tabverify.runtime.bundle import Member
 from tabverify.scorers.base import Opinion, Query
 from tabverify.scorers.trees import Trees
@@ -32,11 +32,18 @@ def cell_features(query: Query) -> dict[Cell, dict[str, float]]:
     above = {cell for col in cols for cell in table.header_cells(col)}
     beside = {cell for row in focus.rows for cell in table.label_cells(row)}
     held = {col: max((focus.strength((row, col)) for row in focus.rows), default=0) for col in table.columns}
+    named_hits = [focus.col_hits[col] for col in focus.named_cols]
+    labels = {row: sum(map(focus.strength, table.label_cells(row))) for row in focus.candidates}
     shared = {name: sum(focus.cues[cue] for cue in cues) for name, cues in _CUES.items()} | {
         "rows_in_focus": len(focus.rows),
         "cols_in_focus": len(focus.cols),
         "best_row": best_row if focus.rows else 0,
         "figures": len(focus.figures),
+        "absent_figures": sum(
+            s[0].isdigit() and not n for s, n in zip(focus.stems, focus.body_counts, strict=True)
+        ),
+        "row_named": max((focus.strength(cell) for cell in beside), default=0),
+        "named_cols": len(focus.named_cols),
         "label_is_named": any(col in focus.named_cols for col in table.label_cols),
     }
     return {
@@ -53,18 +60,21 @@ def cell_features(query: Query) -> dict[Cell, dict[str, float]]:
             "col_share": col_scores.get(col, 0) / best_col,
             "col_holds_match": held.get(col, 0),
             "heads_focus": (row, col) in above or (row, col) in beside,
+            "col_ties": focus.col_hits.get(col) in named_hits,
+            "label_strength": labels.get(row, -1),
             "crossing": row in focus.rows and col in cols,
             "is_extreme": col in cols and row in (facts.extremes(table, col) or ()),
             **shared,
         }
-        for row, col in _shortlist(table, focus, cols)
+        for row, col in _shortlist(table, focus, cols, named_hits)
     }
 
 
-def _shortlist(table: Table, focus: Focus, cols: list[int]) -> list[Cell]:
+def _shortlist(table: Table, focus: Focus, cols: list[int], named_hits: list[Hits]) -> list[Cell]:
     facts = table.cached(Facts)
     across = [*cols, *table.columns[:_MOST_HEADERS]]
-    down = [*cols, *table.label_cols[:2]]
+    twins = [col for col in across if focus.col_hits[col] in named_hits]
+    down = [*dict.fromkeys([*cols, *twins[:6]]), *table.label_cols[:2]]
     cells = [cell for col in across for cell in table.header_cells(col)]
     cells += [cell for row in focus.rows for cell in table.label_cells(row)]
     cells += [(row, col) for row in focus.rows for col in across]

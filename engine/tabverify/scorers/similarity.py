@@ -31,4 +31,4 @@ class Similarity:
     def _opinion(self, scores: np.ndarray) -> Opinion:
         relevant = np.argwhere(scores >= self.cell_threshold).tolist()
         unknown = float(scores.sum() < self.table_threshold)
-        return Opinion({"unknown": unknown}, {(row, col): 1.0 for row, col in relevant})
+        return Opinion({"unknown": unknown}, dict.fromkeys(relevant, 1.0))

@@ -20,7 +20,7 @@ STEPS = {
     "table_bert": "tabverify_export.default.network:build",
     "cell_trees": "tabverify_export.default.features:build_cells",
 }
-THRESHOLDS = {"unknown": 0.5, "evidence": 0.35}
+THRESHOLDS = {"unknown": 0.5, "evidence": 0.3}
 DESCRIPTION = "Checks English statements against tables. Built by `tabverify-export bundle --recipe default`."
 
 
@@ -41,7 +41,8 @@ def build_bundle(
         write_bundle(job.fold(fold) / "bundle", f"default, fold {fold}", folders, thresholds=THRESHOLDS)
     report = score(job.load("dev"), out_of_fold_results(job))
     figures = (
-        f"On SEM-TAB-FACTS dev, in {FOLDS} folds split by file for the members that train on it: "
+        f"On SEM-TAB-FACTS dev, in {FOLDS} folds split by file for the members that train on it "
+        "(their features and settings were chosen on the same folds): "
         f"2-way {report.two_way:.3f}, 3-way {report.three_way:.3f}, evidence F1 {report.evidence_f1:.3f}."
     )
     folders = [job.member(name) for name in names]

@@ -28,7 +28,14 @@ VERDICT_TREES = {
     "lambda_l2": 5,
 }
 GATE_TREES = {"rounds": 120, "num_leaves": 6, "learning_rate": 0.05, "feature_fraction": 0.5, "lambda_l2": 5}
-CELL_TREES = {"rounds": 100, "num_leaves": 16, "learning_rate": 0.07, "feature_fraction": 0.5, "lambda_l2": 1}
+CELL_TREES = {
+    "rounds": 200,
+    "num_leaves": 16,
+    "learning_rate": 0.07,
+    "feature_fraction": 0.5,
+    "lambda_l2": 1,
+    "extra_trees": True,
+}
 
 
 def build_verdict(job: Job, folder: Path) -> None:
@@ -50,7 +57,7 @@ def build_verdict(job: Job, folder: Path) -> None:
 def build_gate(job: Job, folder: Path) -> None:
     # Only dev has real unknown statements. Borrowed ones add the tables and wordings that it lacks.
     borrowed = datasets.with_unknown(datasets.sample(job.load("manual"), 3_000), 0.15)
-    always = [(gate_features(example.query), example.label == "unknown", 0.1) for example in borrowed]
+    always = [(gate_features(example.query), example.label == "unknown", 0.02) for example in borrowed]
     _build_on_dev(
         job,
         folder,
@@ -82,7 +89,7 @@ def build_cells(job: Job, folder: Path) -> None:
         CELL_TREES,
         kind="cell_trees",
         weights={"cells": 1},
-        description="Boosted trees on where a cell stands among the statement's matches, giving its relevance.",
+        description="Boosted trees on where a cell stands among the statement's matches.",
         credits=[datasets.CREDITS["dev"]],
     )
 

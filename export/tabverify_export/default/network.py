@@ -46,7 +46,7 @@ def build(job: Job, folder: Path) -> None:
     member: dict[str, Any] = {
         "options": {"labels": VERDICTS, "layout": "digest", "max_length": MAX_LENGTH},
         "weights": {"verdict": 0.5},
-        "description": "A six-layer BERT in int8 that reads the statement and a digest of the cells it names.",
+        "description": "A six-layer BERT in int8 over the statement and a digest of the cells it names.",
         "credits": [Credit(BASE, "Apache-2.0", "base model"), *(datasets.CREDITS[name] for name in sets)],
     }
     write_member(folder, "table_bert", **member, scores=checks)
