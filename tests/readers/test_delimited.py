@@ -51,6 +51,19 @@ def test_title_and_empty_rows_keep_their_place():
     assert parse_table("Kiln report\n\nKiln,Load\n\nNorth,12", "csv").grid[4] == ("North", "12")
 
 
+def test_a_code_fence_is_not_part_of_the_table():
+    assert parse_table("```csv\nKiln,Load\nNorth,12\nSouth,7\n```\n", "csv").grid[1:] == PLAIN
+
+
+def test_among_semicolons_a_lone_point_before_three_digits_needs_evidence_or_the_option():
+    text = "Kiln;Load\nNorth;1.250\nSouth;980"
+    with pytest.raises(InputError, match=r"row 2: .*1\.250.*--decimal"):
+        parse_table(text, "csv")
+    assert parse_table(text, "csv", decimal=",").value(1, 1).number == 1250
+    assert parse_table(text + ",5", "csv").value(1, 1).number == 1250
+    assert parse_table(text + ".5", "csv").value(1, 1).number == 1.25
+
+
 def test_a_stray_quote_does_not_swallow_rows():
     with pytest.raises(InputError, match=r"line 3: .*quote"):
         parse_table('Kiln,Load\nNorth,12\n"South,7\nEast,9\n', "csv")

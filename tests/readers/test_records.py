@@ -21,6 +21,8 @@ def test_what_pandas_writes(orient):
     [
         '[{"bird": "wren", "mass": 9.5}, {"bird": "rook"}]',
         '{"bird": "wren", "mass": 9.5}\n\n{"mass": NaN, "bird": "rook"}',
+        '{"bird": "wren", "mass": 9.5}\r{"bird": "rook"}',
+        '```json\n[{"bird": "wren", "mass": 9.5}, {"bird": "rook"}]\n```',
         '{"bird": ["wren", "rook"], "mass": [9.5, null]}',
         '{"count": 2, "results": [["bird", "mass"], ["wren", 9.5], ["rook"]]}',
     ],

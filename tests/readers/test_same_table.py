@@ -2,9 +2,11 @@
 
 import pandas as pd
 import polars as pl
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tabverify import Verifier
 from tabverify.readers import parse_table, read_table
 
 NAMES = [
@@ -89,3 +91,25 @@ def test_every_format_gives_the_same_table(writers, drawn):
             for col in range(len(rows[0])):
                 source_row, source_col = table.origin(row, col)
                 assert table.grid[row][col] == rows[source_row][source_col], name
+
+
+@pytest.fixture(scope="module")
+def verifier():
+    return Verifier()
+
+
+@settings(quick, max_examples=10)
+@given(st.one_of(flat_tables().map(lambda rows: (rows, [])), spanned_tables()))
+def test_every_format_gives_the_same_verdicts_and_evidence_from_the_source(writers, verifier, drawn):
+    rows, spans = drawn
+    name, figure, *_ = rows[2 if spans else 1]
+    statements = [f"{name} has sales of {figure}.", f"{name} has the highest sales.", "Rain fell in Oslo."]
+    results = {
+        format: verifier.check_many(table, statements)
+        for format, table in in_every_format(writers, rows, spans).items()
+    }
+    for format, verdicts in results.items():
+        assert verdicts == results["table.html"], format
+    for result in results["table.html"]:
+        assert result.evidence or result.label == "unknown"
+        assert all(cell.text == rows[cell.row][cell.col] for cell in result.evidence)

@@ -10,12 +10,14 @@ from itertools import islice
 from tabverify.errors import InputError, LimitError
 from tabverify.limits import check_cells
 from tabverify.readers.found import Found
+from tabverify.values.numerals import decimal_evidence
 
 _DELIMITERS = "\t;|,"  # on a tie the earlier wins: a comma is the likeliest to be part of a cell
 _SEP_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*(?:\r\n?|\n)', re.I)
 _SEPARATING_COMMA = re.compile(r"(?<!\d),(?! )|,(?![\d ])")  # not the comma of "47,3" or "Lee, Ann"
 _NUMBER = re.compile(r"[-−(]?[$€£]?\d[\d.]*(?:,\d+)+(?:\.\d+)?\)? ?[%$€£]?")
 _SPLIT_FIGURE = re.compile(r"^[-−($€£]{0,2}[1-9]\d{0,2}(?:\n\d{3}){1,5}(?:\.\d+)?\)?$", re.M)
+_POINT_OR_GROUP = re.compile(r"[-−($€£ ]{0,3}[1-9]\d{0,2}\.\d{3}[)$€£ ]{0,3}")
 _SAMPLE_CHARS, _SAMPLE_ROWS = 200_000, 200
 
 
@@ -31,7 +33,7 @@ def find_csv(text: str, likeliest: str = "") -> list[Found]:
         _refuse_split_figures(rows)
     if '="' in text:  # ="02134" is how exports keep a spreadsheet from dropping the zero
         rows = [[c[2:-1] if c.startswith('="') and c.endswith('"') else c for c in row] for row in rows]
-    return [Found(rows, line=1)]
+    return [Found(rows, line=1, needs_decimal=_ambiguous_point(rows) if delimiter == ";" else "")]
 
 
 def find_tsv(text: str) -> list[Found]:
@@ -85,6 +87,22 @@ def _refuse_split_figures(rows: list[list[str]]) -> None:
             raise InputError(
                 f"row {number} has more cells than the header: if {written} is one, put it in quotes"
             )
+
+
+def _ambiguous_point(rows: list[list[str]]) -> str:
+    """Semicolons come from places where 1.250 is over a thousand, so it is not taken for 1.25 unasked."""
+    message = ""
+    for number, row in enumerate(rows, 1):
+        for cell in row:
+            if "." in cell or "," in cell:
+                if decimal_evidence(cell):
+                    return ""
+                if not message and _POINT_OR_GROUP.fullmatch(cell.strip()):
+                    message = (
+                        f"row {number}: the point in {cell!r} may mark decimals or thousands; "
+                        'give the decimal mark with --decimal "." or --decimal ","'
+                    )
+    return message
 
 
 def _delimiter(sample: str, likeliest: str) -> str:

@@ -1,6 +1,7 @@
 """Choose the reader for a source, and the table that the user means."""
 
 import os
+import re
 from importlib import import_module
 from typing import Any
 
@@ -20,13 +21,13 @@ _READERS = {
     "latex": ("latex", "find_latex"),
     "xlsx": ("xlsx", "find_xlsx"),
     "json": ("records", "find_json"),
-    "jsonl": ("records", "find_jsonl"),
 }
 _ALIASES = {
     **dict.fromkeys(["txt", "psv"], "csv"),
+    **dict.fromkeys(["jsonl", "ndjson"], "json"),
     **dict.fromkeys(["htm", "xhtml"], "html"),
     **dict.fromkeys(["jats", "cals", "nxml"], "xml"),
-    **{"tab": "tsv", "md": "markdown", "tex": "latex", "xlsm": "xlsx", "ndjson": "jsonl"},
+    **{"tab": "tsv", "md": "markdown", "tex": "latex", "xlsm": "xlsx"},
 }
 FORMATS = tuple(_READERS)
 _MOST_LISTED = 30
@@ -88,13 +89,21 @@ def find_tables(content: str | bytes, format: str, *, encoding: str = "utf-8") -
     if format == "xlsx":
         if isinstance(content, str):
             raise InputError("a workbook must be given as bytes, not text")
-    elif isinstance(content, bytes):
-        content = decode(content, encoding)
     else:
-        content = content.removeprefix("\ufeff")
+        content = decode(content, encoding) if isinstance(content, bytes) else content.removeprefix("\ufeff")
+        if format in ("csv", "tsv", "json"):
+            content = _unfenced(content)
     module, function = _READERS[format]
     tables = getattr(import_module(f"tabverify.readers.{module}"), function)(content)
     return [found for found in tables if found.has_text()]
+
+
+def _unfenced(text: str) -> str:
+    """Without the code fence that a chat answer was copied with. Its first line stays, empty."""
+    opening = re.match(r"\s*```\w*", text)
+    if opening and (end := text.rstrip()).endswith("```"):
+        return end[opening.end() : -3]
+    return text
 
 
 def format_of(path: StrPath) -> str:

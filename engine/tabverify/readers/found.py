@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from tabverify.errors import InputError
 from tabverify.limits import check_cells
 from tabverify.table import Table
 
@@ -23,6 +24,7 @@ class Found:
     id: str = ""  # what links call it: "tab:results", an id attribute
     caption: str = ""
     legend: str = ""
+    needs_decimal: str = ""  # why the table cannot be read until the user names the decimal mark
     line: int | None = None  # from 1
     # Markdown and LaTeX: character offsets of the table with its caption and notes.
     extent: tuple[int, int] | None = None
@@ -38,6 +40,8 @@ class Found:
         legend: str | None = None,
     ) -> Table:
         """Build the Table; an option that is given overrides the source."""
+        if self.needs_decimal and decimal is None:
+            raise InputError(self.needs_decimal)
         return Table(
             self.rows,
             caption=self.caption if caption is None else caption,

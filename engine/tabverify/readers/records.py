@@ -1,5 +1,6 @@
 """JSON and JSON Lines: records, rows, columns, and the shapes that pandas writes."""
 
+import io
 import json
 from collections.abc import Iterator
 from typing import Any
@@ -20,18 +21,18 @@ def find_json(text: str) -> list[Found]:
         return _tables(_loads(text))
     except json.JSONDecodeError as error:
         if error.msg == "Extra data":
-            return find_jsonl(text)
+            return _json_lines(text)
         raise InputError(
             f"malformed JSON at line {error.lineno}, column {error.colno}: {error.msg}"
         ) from None
 
 
-def find_jsonl(text: str) -> list[Found]:
+def _json_lines(text: str) -> list[Found]:
     items = []
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(io.StringIO(text, newline=None), 1):
         try:
             if line.strip():
-                items.append(_loads(line))
+                items.append(_loads(line.rstrip()))
         except json.JSONDecodeError as error:
             raise InputError(f"malformed JSON at line {number}, column {error.colno}: {error.msg}") from None
     return [from_rows(items, "the file")]
