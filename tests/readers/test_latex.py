@@ -66,6 +66,12 @@ def test_a_float_with_booktabs_spans_macros_and_notes():
     assert (found.legend, found.line, text[slice(*found.extent)]) == ("ᵃ One run.", 3, table)
 
 
+@pytest.mark.parametrize(("below", "header"), [(2, range(3)), (1, None)])
+def test_a_midrule_ends_the_header_unless_it_only_sets_off_a_total(below, header):
+    (found,) = find_tables(tabular(r"a & b \\" * 3 + r"\midrule " + r"c & 1 \\" * below), "latex")
+    assert found.header_rows == header
+
+
 def test_floats_are_numbered_by_their_captions():
     picture = r"\begin{table}\caption{A picture}\end{table}"
     pair = rf"\begin{{table}}{tabular('a')}\caption{{A}}{tabular('b')}\caption{{B}}\end{{table}}"

@@ -1,5 +1,7 @@
 import datetime
 import io
+import re
+import zipfile
 
 import pytest
 from openpyxl import Workbook
@@ -91,11 +93,28 @@ def test_sheets_are_listed_or_picked_and_hidden_or_empty_ones_do_not_count():
     assert [read(book, table=choice).name for choice in ("2024", "1", 1, "2")] == ["2024", "1", "2024", "1"]
 
 
-def test_a_formula_that_was_never_calculated_is_not_a_blank():
+def with_formula(saved_value, calculate_on_opening):
     book = Workbook()
-    book.active.append([1, "=A1*2"])
+    book.active.append([0, "=A1*2"])
+    book.calculation.fullCalcOnLoad = calculate_on_opening
+    book.save(file := io.BytesIO())
+    source = zipfile.ZipFile(file)
+    with zipfile.ZipFile(edited := io.BytesIO(), "w") as archive:
+        for name in source.namelist():
+            archive.writestr(
+                name, re.sub(rb"</f>.*?</c>", b"</f><v>%b</v></c>" % saved_value, source.read(name))
+            )
+    return edited.getvalue()
+
+
+def test_a_formula_gives_its_saved_value():
+    assert parse_table(with_formula(b"0", False), "xlsx").grid == (("0", "0"),)
+
+
+@pytest.mark.parametrize("placeholder", [b"", b"0"])
+def test_a_formula_that_was_never_calculated_is_neither_blank_nor_zero(placeholder):
     with pytest.raises(InputError, match="formula in B1"):
-        read(book)
+        parse_table(with_formula(placeholder, True), "xlsx")
 
 
 @pytest.mark.parametrize(("data", "cause"), [(b"a,b", "not an XLSX"), (b"\xd0\xcf\x11\xe0", "password")])

@@ -178,7 +178,7 @@ def _arrange(rows: list[Row], marks: dict[str, int], macros: Macros) -> tuple[li
         return head + body, len(head)
     n_header = len(printed(rows[: marks.get("\\midrule", 0)]))
     # A first \midrule far down the table stands above its total.
-    return body, n_header if n_header <= min(_MAX_HEADER_ROWS, max(len(body) - n_header, 2)) else 0
+    return body, n_header if n_header <= (_MAX_HEADER_ROWS if len(body) - n_header > 1 else 2) else 0
 
 
 def _extent(nodes: list[Node]) -> tuple[int, int]:

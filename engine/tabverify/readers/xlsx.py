@@ -66,6 +66,8 @@ class _Workbook:
         self._codes = _format_codes(parse_xml(archive.read(by_kind["styles"]))) if "styles" in by_kind else {}
         mac = any(p.get("date1904") in ("1", "true") for p in self._root.iterfind("{*}workbookPr"))
         self._epoch = MAC_EPOCH if mac else WINDOWS_EPOCH
+        # XlsxWriter saves 0 for each formula, and asks for a calculation on opening.
+        self._stale = any(p.get("fullCalcOnLoad") in ("1", "true") for p in self._root.iterfind("{*}calcPr"))
         self._n_chars = 0
 
     def _links(self, part: str) -> dict[str, tuple[str, str]]:
@@ -136,7 +138,7 @@ class _Workbook:
         if "is" in parts:
             return _string(parts["is"])
         value = parts["v"].text if "v" in parts else None
-        if not value:
+        if not value or (value == "0" and "f" in parts and self._stale):
             return None if "f" in parts and kind != "str" else ""
         if kind == "s":
             return self._strings[int(value)]
