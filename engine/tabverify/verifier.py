@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
-from numbers import Integral, Real
 from typing import Any
 
 from tabverify.ensemble import Ensemble
@@ -36,12 +35,12 @@ class Verifier:
         threads: int | None = None,
         confidence: float = 0.0,
     ) -> None:
-        if threads is not None and not (isinstance(threads, Integral) and 1 <= threads <= 1024):
+        if threads is not None and not (isinstance(threads, int) and 1 <= threads <= 1024):
             raise InputError(f"threads must be a whole number from 1 to 1024, not {threads!r}")
-        if not (isinstance(confidence, Real) and 0 <= confidence <= 1):
+        if not (isinstance(confidence, int | float) and 0 <= confidence <= 1):
             raise InputError(f"confidence must be a number from 0 to 1, not {confidence!r}")
         self.device = resolve_device(device)
-        self.threads = int(threads or min(available_cores(), 8))  # short sequences gain nothing from more
+        self.threads = threads or min(available_cores(), 8)  # short sequences gain nothing from more
         self.confidence = confidence
         self.bundle = Bundle(bundle, self.device, self.threads)
         self._ensemble = Ensemble(self.bundle)

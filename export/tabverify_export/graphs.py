@@ -8,6 +8,7 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 from onnxruntime.quantization import QuantType, quantize_dynamic
+from onnxruntime.quantization.onnx_model import ONNXModel
 from onnxruntime.transformers.fusion_options import FusionOptions
 from onnxruntime.transformers.onnx_model import OnnxModel
 from onnxruntime.transformers.optimizer import optimize_model
@@ -22,6 +23,7 @@ def fuse(path: Path, config: Any) -> onnx.ModelProto:
     heads, width = config.num_attention_heads, config.hidden_size
     fused = optimize_model(str(path), "bert", heads, width, optimization_options=options, opt_level=0)
     fused.model.opset_import.append(helper.make_opsetid("com.microsoft", 1))
+    ONNXModel(fused.model).replace_gemm_with_matmul()  # as the quantizer would, so that weights keep one name
     fused.topological_sort()
     del fused.model.graph.value_info[:]
     return fused.model

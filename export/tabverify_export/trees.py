@@ -29,20 +29,12 @@ def export_trees(booster: Any, path: Path, samples: np.ndarray) -> None:
         for attributes in _nodes(tree["tree_structure"], number, tree["num_leaves"]):
             for name, value in attributes.items():
                 columns.setdefault(name, []).append(value)
+    forest = helper.make_node(
+        "TreeEnsembleRegressor", ["features"], ["logit"], domain="ai.onnx.ml", n_targets=1
+    )
+    forest.attribute.extend(helper.make_attribute(name, values) for name, values in columns.items())
     graph = helper.make_graph(
-        [
-            helper.make_node(
-                "TreeEnsembleRegressor",
-                ["features"],
-                ["logit"],
-                "trees",
-                None,
-                "ai.onnx.ml",
-                n_targets=1,
-                **columns,
-            ),
-            helper.make_node("Sigmoid", ["logit"], ["probability"]),
-        ],
+        [forest, helper.make_node("Sigmoid", ["logit"], ["probability"])],
         "trees",
         [helper.make_tensor_value_info("features", TensorProto.FLOAT, ["rows", booster.num_feature()])],
         [helper.make_tensor_value_info("probability", TensorProto.FLOAT, ["rows", 1])],

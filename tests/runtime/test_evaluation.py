@@ -13,7 +13,8 @@ ROWS = [["City", "Rain"], ["Oslo", "763"]]
 XML = """<document><table id="Table 1">
 <row row="0"><cell row-start="0" row-end="0" col-start="0" col-end="0" text="Oslo">
 <evidence statement_id="0" version="0" type="relevant"/></cell></row>
-<statements><statement id="0" text="Oslo is listed." type="entailed"/><statement id="1" text="Unlabelled." type=""/>
+<statements><statement id="0" text="Oslo is listed." type="entailed"/>
+<statement id="1" text="Unlabelled." type=""/>
 </statements></table></document>"""
 
 

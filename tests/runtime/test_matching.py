@@ -11,6 +11,9 @@ from tabverify.matching import stem, terms, tokenize
 from tabverify.matching.focus import KEPT, _recent, focus_on
 from tabverify.matching.similarity import cell_similarity, edit_matcher
 from tabverify.matching.tokens import porter
+from tabverify.runtime.bundle import Member
+from tabverify.scorers import load_scorer
+from tabverify.scorers.base import Query
 from tabverify.scorers.linearise import digest
 
 WEATHER = [
@@ -52,7 +55,8 @@ def test_the_stemmer_is_nltks():
 
 
 def test_an_unlisted_word_does_not_import_nltk():
-    code = "import sys, tabverify.matching as m; assert m.stem('zorbs') == 'zorb'; assert 'nltk' not in sys.modules"
+    code = "import sys, tabverify.matching as m; assert m.stem('zorbs') == 'zorb'"
+    code += "; assert 'nltk' not in sys.modules"
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
@@ -99,3 +103,12 @@ def test_a_table_keeps_few_statements():
     for number in range(2 * KEPT + 1):
         focus_on(table, f"Oslo has {number}.")
     assert len(table.cached(_recent)) <= KEPT
+
+
+def test_the_papers_gate_and_cells(tmp_path):
+    gate = load_scorer(Member(tmp_path, {"name": "similarity", "kind": "similarity", "files": {}}))
+    enough, too_little = gate.score(
+        [Query(Table(WEATHER), text) for text in ("It rains in Oslo.", "Oslo is big.")]
+    )
+    assert (enough.probabilities, enough.cells) == ({"unknown": 0}, {(0, 1): 1, (1, 0): 1})
+    assert too_little.probabilities == {"unknown": 1}

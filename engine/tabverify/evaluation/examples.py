@@ -37,23 +37,23 @@ class Example:
         return Query(self.table, self.statement)
 
 
-def load_examples(source: str | os.PathLike[str]) -> list[Example]:
+def load_examples(source: str | os.PathLike[str], **reading: Any) -> list[Example]:
     """The labelled statements of an XML file, a folder or zip of them, or a JSON Lines file (or .gz).
 
     A line is a table with its "statements", or one "statement" with its "label" and a "table" that is
-    inline or a path from the file's folder.
+    inline or a path from the file's folder. `reading` is passed to `read_table` for such a path.
     """
     path = Path(source)
     if path.is_dir():
-        examples = [one for file in sorted(path.rglob("*.xml")) for one in _from_file(file)]
+        examples = [one for file in sorted(path.rglob("*.xml")) for one in _from_file(file, reading)]
     else:
-        examples = _from_file(path)
+        examples = _from_file(path, reading)
     if not examples:
         raise InputError(f"{path} holds no labelled statement")
     return examples
 
 
-def _from_file(path: Path) -> list[Example]:
+def _from_file(path: Path, reading: dict[str, Any]) -> list[Example]:
     with naming(path):
         suffix = path.suffix.lower()
         try:
@@ -69,7 +69,7 @@ def _from_file(path: Path) -> list[Example]:
                 data = read_bytes(path)
         except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError) as error:
             raise InputError(f"damaged archive: {error}") from None
-        return list(_from_lines(decode(data), path.parent))
+        return list(_from_lines(decode(data, reading.get("encoding", "utf-8")), path.parent, reading))
 
 
 def _from_zip(path: Path) -> Iterator[Example]:
@@ -93,16 +93,14 @@ def _from_xml(data: bytes, file: str) -> Iterator[Example]:
                 yield Example(annotated.table, statement.text, statement.label, file, id, evidence=evidence)
 
 
-def _from_lines(text: str, folder: Path) -> Iterator[Example]:
+def _from_lines(text: str, folder: Path, reading: dict[str, Any]) -> Iterator[Example]:
     @lru_cache(maxsize=256)
     def build(spec: str) -> Table:
         table = json.loads(spec)
         if not isinstance(table, str):
             return table_from_json(table)
-        beside = folder / table
-        return read_table(
-            folder / "tables" / table if not beside.exists() and (folder / "tables").is_dir() else beside
-        )
+        beside, below = folder / table, folder / "tables" / table
+        return read_table(below if below.exists() and not beside.exists() else beside, **reading)
 
     for number, line in enumerate(text.split("\n"), 1):
         if line.strip():

@@ -3,8 +3,8 @@
 _WORDS = {
     "max": "highest largest greatest biggest maximum max most best top longest tallest peak latest heaviest",
     "min": "lowest smallest least minimum min fewest worst shortest earliest bottom lightest",
-    "more": "higher larger greater bigger more above over exceed exceeds longer better after later outperforms "
-    "increase increased increases increasing rose grew",
+    "more": "higher larger greater bigger more above over exceed exceeds longer better after later "
+    "outperforms increase increased increases increasing rose grew",
     "less": "lower smaller less lesser fewer below under shorter worse before earlier "
     "decrease decreased decreases decreasing fell declined",
     "same": "same equal equals identical similar both",

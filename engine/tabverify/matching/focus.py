@@ -131,7 +131,7 @@ class Focus:
         return None
 
     def order(self, table: Table) -> int | None:
-        """1 if the first of the pair is higher, -1 if lower, 0 if they are the same; None if it is unclear."""
+        """1 if the first of the pair is higher, -1 if lower, 0 if the same; None if unclear."""
         if self.pair is None:
             return None
         first, second = (amount(table, cell) for cell in self.pair)

@@ -67,7 +67,8 @@ def run_step(job: Job, name: str, again: bool = False) -> None:
 
 def out_of_fold_results(job: Job) -> list[Result]:
     """A result for each statement of dev, from the bundle that never saw its file."""
-    dev, results = job.load("dev"), {}
+    dev = job.load("dev")
+    results: dict[int, Result] = {}
     folds = datasets.folds(dev, FOLDS)
     for fold in range(FOLDS):
         places = [place for place, own in enumerate(folds) if own == fold]

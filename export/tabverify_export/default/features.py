@@ -44,7 +44,7 @@ def build_verdict(job: Job, folder: Path) -> None:
         for name, (n, weight) in VERDICT_DATA.items()
         for example in tqdm(datasets.sample(job.load(name), n), name)
     ]
-    member = {
+    member: dict[str, Any] = {
         "options": _fit(rows, VERDICT_TREES, folder),
         "weights": {"verdict": 0.5},
         "description": "Boosted trees on how the statement's words and figures match the table.",
@@ -98,7 +98,7 @@ def _build_on_dev(
     job: Job,
     folder: Path,
     rows_of: Callable[[Example], Iterable[Labelled]],
-    always: list[Labelled],
+    always: Sequence[Labelled],
     parameters: dict[str, Any],
     **member: Any,
 ) -> None:
@@ -109,7 +109,7 @@ def _build_on_dev(
     ]
     for held_out in (*range(FOLDS), None):
         target = folder if held_out is None else job.fold(held_out) / folder.name
-        options = _fit(always + [row for fold, row in rows if fold != held_out], parameters, target)
+        options = _fit([*always, *(row for fold, row in rows if fold != held_out)], parameters, target)
         write_member(target, options=options, **member)
 
 
