@@ -19,6 +19,8 @@ from tabverify.errors import DeviceError, MissingExtraError, TabverifyError
 
 # Ray would otherwise report its use over the network.
 os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+# Its core logs an error about every actor of Ray Data's, though they restart well.
+os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
 try:
     import pyarrow as pa
     import ray

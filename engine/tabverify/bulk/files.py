@@ -1,5 +1,6 @@
 """Open a batch's input and output by their names, without losing a file that is already there."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -43,8 +44,7 @@ def open_run(source: str, output: Path | None, existing: Existing, size: int) ->
         if output is None:
             yield Run(chunks, sys.stdout.buffer)
             return
-        if source != "-" and output.exists() and output.samefile(source):
-            raise InputError(f"{output} is the input: choose another --output")
+        protect_input(source, output)
         if not _is_parquet(output):
             with _lines_run(output, chunks, existing) as run:
                 yield run
@@ -60,6 +60,11 @@ def open_run(source: str, output: Path | None, existing: Existing, size: int) ->
             yield run
         write_parquet(partial, output)
         partial.unlink()
+
+
+def protect_input(source: str, output: Path) -> None:
+    if output.exists() and os.path.samestat(output.stat(), os.stat(0 if source == "-" else source)):
+        raise InputError(f"{output} is the input: choose another --output")
 
 
 @contextmanager

@@ -11,6 +11,9 @@ from tabverify.bulk.lines import Chunk, Line
 from tabverify.errors import InputError
 from tabverify.requests import request_id, request_statements
 
+# How an answer begins. Only a piece of one may be dropped.
+_STARTS = (b'{"id": ', b'{"statement": ', b'{"results": ', b'{"error": ')
+
 
 class Journal:
     """What a file already answers of `chunks`; `remaining` is the rest. Reading it changes nothing."""
@@ -32,7 +35,9 @@ class Journal:
     def _pass_over(self, answers: Iterable[bytes]) -> None:
         chunk, place = Chunk([]), 0
         for text in answers:
-            if not text.endswith(b"\n") and text.startswith(b"{"):
+            if not text.endswith(b"\n") and any(
+                text[: len(start)] == start[: len(text)] for start in _STARTS
+            ):
                 break
             while place == len(chunk.lines):
                 if (following := next(self.remaining, None)) is None:

@@ -107,9 +107,12 @@ def _locally(engine: Engine, tables: Tables, workers: int | None) -> Iterator[Ba
 
 @contextmanager
 def _on_ray(engine: Engine, tables: Tables, workers: int | None, address: str | None) -> Iterator[Backend]:
+    import logging
+
     from tabverify.bulk.cluster import Job, answer_on_ray, connected, has_gpu
     from tabverify.runtime.threads import available_cores
 
+    logging.getLogger("ray.data").setLevel(logging.CRITICAL)  # a failure comes back as our own error
     bundle = engine.bundle and str(Path(engine.bundle).absolute())
     engine._replace(device="cpu").load()  # a bad bundle is named here, not in an actor's log
     with connected(address, engine.threads or available_cores()):

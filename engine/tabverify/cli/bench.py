@@ -58,6 +58,7 @@ def bench(
     Every combination of device, threads and batch size is timed on DATA: anything that `batch` or `eval`
     reads, or by default invented tables. Each statement's table is built anew, and that is timed too.
     """
+    from tabverify.bulk.files import protect_input
     from tabverify.bulk.tables import Tables
     from tabverify.bulk.timing import load_workload, measure
     from tabverify.runtime.session import resolve_device
@@ -67,6 +68,9 @@ def bench(
     threads = threads or sorted({*(2**power for power in range(cores.bit_length())), cores})
     settings = list(product(dict.fromkeys(map(resolve_device, device)), threads))
     workload = load_workload(data, Tables(Path(data or "").parent, reading._asdict()), limit)
+    if data and output:
+        protect_input(data, output)
+    batch_size = sorted({min(size, len(workload)) for size in batch_size})
     runs = []
     with progress("runs", len(settings) * len(batch_size)) as advance:
         for setting in settings:

@@ -59,7 +59,10 @@ def _readings(table: Table, col: int, body: Sequence[int]) -> tuple[str, str]:
     kinds = Counter(_kind(value) for _, value in values)
     listed = [kind if len(kinds) == 1 else f"{count:,} {kind}" for kind, count in kinds.most_common()]
     figures = [(value.number, text) for text, value in values if value and value.kind == "number"]
-    example = "{1} = {0:.15g}".format(*min(figures)) if figures else ""
+    example = ""
+    if figures:
+        number, text = min(figures)
+        example = text if text == f"{number:.15g}" else f"{text} is {number:.15g}"
     return "; ".join(listed[:_MOST_READINGS] + ["..."] * (len(listed) > _MOST_READINGS)), example
 
 

@@ -1,0 +1,76 @@
+"""One real Ray, started on loopback, serves all of these tests."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+from importlib.util import find_spec
+
+import pytest
+
+from tabverify import Verifier
+from tabverify.bulk.answers import Answerer
+from tabverify.bulk.files import open_requests
+from tabverify.bulk.lines import Chunk, Line
+from tabverify.bulk.tables import Tables
+from tabverify.errors import DeviceError
+
+pytestmark = pytest.mark.skipif(find_spec("ray") is None, reason="needs the ray extra")
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    from tabverify.bulk import cluster
+
+    with cluster.connected(None, cores=2):
+        yield cluster
+
+
+def test_answers_equal_one_process_when_a_worker_is_killed(cluster, requests_file, serial, tmp_path):
+    marker = tmp_path / "killed"
+
+    def load():
+        answer = Answerer(Verifier(threads=1), Tables())
+
+        def dying(lines):
+            if lines[0].number == 41 and not marker.exists():
+                marker.touch()
+                os.kill(os.getpid(), signal.SIGKILL)
+            return answer(lines)
+
+        return dying
+
+    with open_requests(str(requests_file), 10) as chunks:
+        found = b"".join(answers.text for answers in cluster.answer_on_ray(cluster.Job(load), chunks))
+    assert marker.exists() and found == serial
+
+
+def test_the_command_joins_a_cluster_by_address_with_parquet(cluster, batch, requests_file, tmp_path):
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    address = cluster.ray.get_runtime_context().gcs_address
+    assert address.startswith("127.0.0.1:")
+    source, here, there = (tmp_path / f"{name}.parquet" for name in ("in", "here", "there"))
+    requests = [json.loads(line) for line in requests_file.read_text().splitlines()[:10]]
+    pq.write_table(pa.Table.from_pylist(requests), source)
+    batch(source, "-o", here)
+    command = [sys.executable, "-m", "tabverify", "batch", source, "-o", there, "--ray-address", address]
+    loopback = os.environ | {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
+    done = subprocess.run(command, env=loopback, capture_output=True, text=True, timeout=300)
+    assert (done.returncode, done.stdout) == (0, ""), done.stderr
+    assert pq.read_table(there).equals(pq.read_table(here))
+
+
+def test_cuda_without_a_gpu_is_refused(cluster):
+    if cluster.has_gpu():
+        pytest.skip("this machine has a GPU")
+    with pytest.raises(DeviceError, match="no GPU"):
+        next(cluster.answer_on_ray(cluster.Job(list, gpu=True), []))
+
+
+def test_a_long_input_is_split_into_bounded_windows(cluster, monkeypatch):
+    monkeypatch.setattr(cluster, "WINDOW_BYTES", 2000)
+    windows = cluster._windows(Chunk([Line(number, b"x" * 1000)]) for number in range(5))
+    assert [[block["number"][0].as_py() for block in window] for window in windows] == [[0, 1], [2, 3], [4]]

@@ -1,0 +1,97 @@
+import json
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tabverify import Table
+from tabverify.errors import InputError, LimitError
+from tabverify.requests import TableCache, parse_request
+
+TABLE = {"rows": [["City", "Rain"], ["Oslo", 763]]}
+
+
+def test_a_cell_keeps_the_digits_that_it_was_written_with():
+    request = parse_request(
+        b'\xef\xbb\xbf{"table": {"rows": [["a", 1.50, null, 7]]}, "statement": "x", "y": 0}'
+    )
+    assert request.table.grid == (("a", "1.50", "", "7"),)
+    assert (request.statements, request.many, request.id) == (("x",), False, None)
+
+
+def test_several_statements_and_an_id():
+    request = parse_request({"id": "q", "table": TABLE, "statements": ["x", {"text": "y"}]})
+    assert (request.statements, request.many, request.id) == (("x", "y"), True, "q")
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"table": None}, '"table" is missing'),
+        ({"table": "rain.csv"}, '"table" must be an object'),
+        ({"table": {"path": "rain.csv"}}, '"table" must be an object'),
+        ({"table": {"rows": []}}, '"table.*empty'),
+        ({"table": {"rows": 3}}, '"table.rows".* must be a list'),
+        ({"statement": None}, '"statement" is missing'),
+        ({"statement": 1.5}, '"statement" must be a string, not a number'),
+        ({"statement": " "}, '"statement": the statement is empty'),
+        ({"statements": ["x"]}, "cannot both"),
+        ({"statement": None, "statements": "x"}, '"statements" must be a list'),
+        ({"statement": None, "statements": ["x", []]}, r'"statements\[1\]" must be a string, not a list'),
+        ({"id": [1]}, '"id" must be'),
+    ],
+)
+def test_an_error_names_the_field(fields, message):
+    with pytest.raises(InputError, match=message):
+        parse_request(json.dumps({"table": TABLE, "statement": "x", **fields}))
+
+
+@pytest.mark.parametrize(
+    ("data", "error", "message"),
+    [
+        (b"{oops", InputError, "not JSON"),
+        (b"[1]", InputError, "must be a JSON object, not a list"),
+        ("{}".encode("utf-16"), InputError, "not UTF-8"),
+        ("{}".encode("utf-16-le"), InputError, "not UTF-8"),
+        (b"[" * 100_000, LimitError, "nested deeper"),
+        (b"1" * 100_000, LimitError, "too many digits"),
+        (json.dumps({"table": TABLE, "statement": "x" * 20_000}), LimitError, '"statement".*longer'),
+    ],
+    ids=range(7),
+)
+def test_what_is_no_request_is_refused(data, error, message):
+    with pytest.raises(error, match=message):
+        parse_request(data)
+
+
+KEYS = st.sampled_from(["rows", "csv", "html", "caption", "header_rows", "decimal", "text"])
+VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=3),
+    max_leaves=8,
+)
+
+
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(VALUES, st.just("x") | VALUES)
+def test_any_json_gives_a_request_or_an_input_error(table, statement):
+    with suppress(InputError):
+        assert parse_request(json.dumps({"table": table, "statement": statement})).statements == (statement,)
+
+
+def test_the_cache_drops_the_oldest_past_either_bound():
+    cache, built = TableCache(most_tables=2, most_cells=10), []
+    for key, width in [("a", 1), ("b", 1), ("a", 1), ("c", 1), ("b", 1), ("big", 20), ("big", 20), ("b", 1)]:
+        cache.get(key, lambda key=key, width=width: built.append(key) or Table([["x"] * width]))
+    assert built == ["a", "b", "c", "b", "big", "b"]
+
+
+def test_the_cache_keeps_a_refusal_and_its_type():
+    def refuse():
+        raise LimitError("too large")
+
+    cache = TableCache()
+    for build in (refuse, None):
+        with pytest.raises(LimitError, match="too large"):
+            cache.get("key", build)

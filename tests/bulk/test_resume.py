@@ -1,0 +1,65 @@
+import subprocess
+import sys
+import time
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tabverify.bulk.files import open_run
+
+
+def test_a_killed_run_resumes_with_nothing_lost_or_repeated(batch, requests_file, serial, tmp_path):
+    output = tmp_path / "out.jsonl"
+    command = [sys.executable, "-m", "tabverify", "batch", "-", "-o", output, "--workers=2", "--batch-size=2"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE) as process:
+        process.stdin.write(b"".join(requests_file.read_bytes().splitlines(True)[:110]))
+        process.stdin.flush()
+        while process.poll() is None and not (output.exists() and output.read_bytes().count(b"\n") >= 80):
+            time.sleep(0.005)
+        process.kill()
+    assert 80 <= output.read_bytes().count(b"\n") <= 110
+    for _ in range(2):  # the second finds nothing left to do
+        done = batch(requests_file, "-o", output, "--resume")
+        assert output.read_bytes() == serial and "5 of 120 requests failed" in done.stderr
+
+
+@settings(derandomize=True, max_examples=30, deadline=None)
+@given(st.data())
+def test_a_cut_at_any_byte_resumes_at_the_right_line(requests_file, serial, data):
+    kept = serial[: data.draw(st.integers(0, len(serial)))]
+    output = requests_file.with_name("cut.jsonl")
+    output.write_bytes(kept)
+    with open_run(str(requests_file), output, "resume", data.draw(st.integers(1, 50))) as run:
+        left = [line.number for chunk in run.chunks for line in chunk.lines]
+    assert left == list(range(kept.count(b"\n") + 1, 121))
+    assert output.read_bytes() == kept[: kept.rfind(b"\n") + 1]
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda serial: serial.partition(b"\n")[2],
+        lambda serial: serial.replace(b'"statement": "', b'"statement": "Not: '),
+        lambda serial: serial + serial,
+        lambda serial: b"my notes\n",
+        lambda serial: b'{"settings": 1}',
+    ],
+)
+def test_another_file_is_not_resumed_or_changed(batch, requests_file, serial, tmp_path, spoil):
+    output = tmp_path / "out.jsonl"
+    output.write_bytes(spoil(serial))
+    done = batch(requests_file, "-o", output, "--resume")
+    assert done.exit_code == 2 and "cannot resume" in done.stderr
+    assert output.read_bytes() == spoil(serial)
+
+
+def test_a_file_is_replaced_only_when_asked(batch, tmp_path):
+    source, output = tmp_path / "in.jsonl", tmp_path / "out.jsonl"
+    source.write_text("{}\n")
+    output.write_text("hours of work")
+    assert "--resume" in batch(source, "-o", output).stderr
+    assert "is the input" in batch(source, "-o", source, "--overwrite").stderr
+    assert batch(source, "-o", output, "--overwrite", "--bundle", tmp_path).exit_code == 2
+    assert (source.read_text(), output.read_text()) == ("{}\n", "hours of work")
+    assert batch(source, "-o", output, "--overwrite").exit_code == 0 and "error" in output.read_text()
