@@ -28,8 +28,12 @@ class Facts:
     def extremes(self, table: Table, col: int) -> tuple[int, int] | None:
         """The rows of a column's lowest and highest figure, totals aside."""
         if col not in self._extremes:
-            rows = (row for row in table.body_rows if row not in table.total_rows)
-            found = [(size, row) for row in rows if (size := amount(table, (row, col))) is not None]
+            values, totals = table.column_values(col), table.total_rows
+            found = [
+                (value.amount, row)
+                for row in table.body_rows
+                if (value := values[row]) and value.kind != "nil" and row not in totals
+            ]
             self._extremes[col] = (min(found)[1], max(found)[1]) if found else None
         return self._extremes[col]
 
