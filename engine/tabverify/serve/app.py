@@ -45,6 +45,7 @@ class Service:
         self.pool, self.settings = pool, pool.settings
         self._page = files(__package__).joinpath("page.html").read_bytes()
         self._held = 0  # bytes of the bodies in memory
+        pool.metrics.held.set_function(lambda: self._held)
 
     async def check(self, request: Request) -> Response:
         return await self._verify(request, "/v1/check", "check")

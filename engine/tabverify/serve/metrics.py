@@ -22,6 +22,7 @@ class Metrics:
         verdicts = Counter("tabverify_verdicts", "Verdicts given", ["label"], registry=own)
         self._verdicts: dict[str, Counter] = {label: verdicts.labels(label) for label in LABELS}
         self.waiting = Gauge("tabverify_queue_length", "Requests waiting for a worker", registry=own)
+        self.held = Gauge("tabverify_body_bytes", "Bytes of request bodies in memory", registry=own)
         self.workers = Gauge("tabverify_workers", "Worker processes that are ready", registry=own)
         self.restarts = Counter(
             "tabverify_worker_restarts", "Workers that ended and were replaced", registry=own

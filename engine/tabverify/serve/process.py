@@ -25,10 +25,7 @@ class Worker:
         """A new process with `Verifier(**options)` loaded. Not forked: it would inherit clients' sockets."""
         pipe = asyncio.subprocess.PIPE
         command = (sys.executable, "-P", "-m", "tabverify.serve.worker")
-        # In its own session, so that Ctrl+C reaches only the server, which stops it in good time.
-        worker = cls(
-            await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe, start_new_session=True)
-        )
+        worker = cls(await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe))
         try:
             loaded = await worker.ask(dict(options))
             if isinstance(loaded, TabverifyError):

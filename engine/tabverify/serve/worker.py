@@ -13,7 +13,7 @@ from tabverify.serve.messages import LENGTH, frame
 
 
 def main() -> None:
-    # A service manager signals every process at once, but what is in flight must still be answered.
+    # Ctrl+C and service managers signal every process at once, but what is in flight must still be answered.
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     with suppress(BrokenPipeError), open(0, "rb") as inbox, open(os.dup(1), "wb") as outbox:
