@@ -4,8 +4,8 @@ import re
 from typing import TYPE_CHECKING
 
 from tabverify.table import brackets
-from tabverify.table.hints import COUNT_WORDS, MONEY_WORDS, NO_HINT, Hint
-from tabverify.table.surroundings import Column, column_facts, label_hint, table_hint
+from tabverify.table.hints import COUNT_WORDS, MONEY_WORDS, NO_HINT, Hint, merge, read_hint
+from tabverify.table.surroundings import Column, column_facts, label_hint, table_hint, unit_col
 from tabverify.table.written import UNREAD, Written
 from tabverify.values import Value, is_year
 from tabverify.values.units import MONEY, PERCENTS
@@ -25,6 +25,7 @@ class Context:
         self._table, self._written = table, written
         self._body = frozenset(table.body_rows)
         self._general = table_hint(table, written.read)
+        self._unit_col = unit_col(table)
         self._columns: dict[int, Column] = {}
         self._rows: dict[int, tuple[Hint, Hint]] = {}
         self._spreads: dict[int, bool] = {}
@@ -69,7 +70,10 @@ class Context:
         """The hints of a row's own label, and of its sections."""
         table = self._table
         section = label_hint(table.section_path(row)) if table.layout.heading_rows else NO_HINT
-        hints = self._rows[row] = label_hint(table.row_label(row)), section
+        own = label_hint(table.row_label(row))
+        if self._unit_col is not None and (unit := table.grid[row][self._unit_col]):
+            own = merge([read_hint(f"({unit})")._replace(sort=""), own])
+        hints = self._rows[row] = own, section
         return hints
 
     def _free(self, row: int, column: Column) -> Value | None:
@@ -99,10 +103,10 @@ class Context:
                 return _as_pair(value, text)
         if column.is_percent and not (unit or own.unit or own.scale):
             unit = "%"
-        scale = 0.0
+        scale, is_general = 0.0, not unit
         if not unit:
             scale, unit = self._scale_and_unit(value, row, column, nearest)
-        if unit in PERCENTS and (value.unit or value.scaled):
+        if unit in PERCENTS and (value.unit or value.scaled or (is_general and abs(value.number) > 100)):
             return value
         return _dressed(value, scale, unit) if scale or unit else value
 

@@ -3,7 +3,6 @@
 import datetime
 import re
 from collections.abc import Iterable, Mapping
-from decimal import Decimal
 from typing import Any
 
 from tabverify import limits
@@ -33,8 +32,6 @@ def cell_text(cell: Any) -> str:
         return "" if cell != cell else f"{cell:.15g}"
     if cell is None or type(cell).__name__ in ("NAType", "NaTType"):
         return ""
-    if isinstance(cell, Decimal):
-        return "" if cell.is_nan() else str(cell)
     if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
         return cell.date().isoformat()
     if isinstance(cell, list | tuple | Mapping):
@@ -43,7 +40,7 @@ def cell_text(cell: Any) -> str:
         text = str(cell)
     except ValueError as error:
         raise InputError(f"a cell cannot be shown as text: {error}") from None
-    return "" if text in ("nan", "NaT") else clean(text)
+    return "" if text in ("nan", "NaN", "NaT") else clean(text)
 
 
 def build_grid(rows: Iterable[Any], spans: Iterable[Span]) -> tuple[Grid, dict[Cell, Cell]]:

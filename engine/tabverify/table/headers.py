@@ -19,6 +19,9 @@ PERIOD_LEAD = re.compile(
     r"\b(?:end(?:ed|ing)|as (?:of|at)|fiscal|year end|due (?:by|in))\b|^(?:at )?[a-z]+ [0-3]?[0-9],$|^(?:at )?3[01] [a-z]+$",
     re.I,
 )
+_NAMES_ROWS = re.compile(
+    r"(?:name|model|method|system|item|team|player|group|sample|region|year|round|dose|k|n)s?", re.I
+)
 _COLUMN_NUMBER = re.compile(r"\([0-9]{1,2}\)")
 
 
@@ -73,11 +76,13 @@ def _is_data(sheet: Sheet, row: int) -> bool:
     line, below = sheet.grid[row], _below(sheet, row)
     if not line[0] or not below or not any(text[-1:].isdigit() or text[:1].isdigit() for text in line):
         return False
+    if _NAMES_ROWS.fullmatch(line[0]):
+        return False
     values = []
     for col, text in enumerate(line):
         shape = shape_of(text)
         if shape is Shape.FIGURE:
-            if sheet.spans_across(row, col):
+            if sheet.spans_across(row, col) or re.search("[0-9] ?[A-Z] ?[0-9]", text):
                 return False
             value = parse_value(text)
             others = [other for r in below if (other := parse_value(sheet.grid[r][col]))]
@@ -94,11 +99,11 @@ def _is_data(sheet: Sheet, row: int) -> bool:
             if under.count(Shape.FIGURE) + under.count(Shape.PERIOD) > under.count(shape) * 2:
                 return False
     # Round figures that rise from left to right are doses, sizes or rounds.
-    steps = [b - a for a, b in pairwise(values)]
+    steps = [round(b - a, 9) for a, b in pairwise(values)]
     is_series = (
         len(values) > 2 and min(steps) > 0 and (len(set(steps)) == 1 or all(v % 5 == 0 for v in values[2:]))
     )
-    return bool(values) and not is_series
+    return bool(values) and not is_series and values != [1, 2]
 
 
 def _continues(sheet: Sheet, headers: list[int], row: int) -> bool:
@@ -117,7 +122,11 @@ def _continues(sheet: Sheet, headers: list[int], row: int) -> bool:
         return False
     if all(_COLUMN_NUMBER.fullmatch(line[col]) for col in own) and line[own[0]] == "(1)" and len(own) > 1:
         return True
-    unlabelled = not line[stub] or line[stub] == above[stub]
+    unlabelled = not line[stub] or line[stub] == above[stub] or line[stub].lower() in ("unit", "units")
+    if line[own[-1]][-1] not in "123456789" and _states_units([line[col] for col in own]):
+        return unlabelled or any(
+            sheet.holds_figures(col, _below(sheet, row)) for col in own if is_unit_note(line[col])
+        )
     merged = any(
         above[col]
         and above[col] == above[col + 1]
@@ -138,9 +147,9 @@ def _continues(sheet: Sheet, headers: list[int], row: int) -> bool:
     figures = [col for col in own if shapes[col] is Shape.FIGURE]
     if figures:
         return (merged or gaps) and _figures_are_headings(sheet, row, figures, unlabelled)
-    if all(is_unit_note(line[col]) or line[col][0] + line[col][-1] == "()" for col in own):
-        return True
     below = _below(sheet, row)
+    if all(line[col][0] + line[col][-1] == "()" and sheet.grid[row + 1][col][:1] != "(" for col in own):
+        return True
     numeric = [col for col in own if sheet.holds_figures(col, below)]
     headings = [col for col in numeric if shapes[col] is not Shape.MISSING]
     if headings and 2 * len(headings) >= len(numeric):
@@ -152,6 +161,14 @@ def _continues(sheet: Sheet, headers: list[int], row: int) -> bool:
         return merged and {line[col].lower() for col in numeric} == {"yes", "no"}
     periods = any(shapes[col] is Shape.PERIOD and _all_values(sheet, col, below) for col in own)
     return not periods and (merged or (gaps and unlabelled))
+
+
+def _states_units(texts: list[str]) -> bool:
+    """Whether cells are all units, or dashes for the columns that have none."""
+    stated = [text for text in texts if text not in ("-", "–", "—", "[-]", "(-)")]
+    return bool(stated) and all(
+        not text[0].isdigit() and not parse_value(text) and is_unit_note(text) for text in stated
+    )
 
 
 def _all_values(sheet: Sheet, col: int, rows: range) -> bool:

@@ -65,6 +65,7 @@ _UNIT_PLACES = re.compile(
 _NOT_UNITS = frozenset(
     "d l x y in second times bar min mi mo ha pp fold degree t pct year month week day hour".split()
 )
+_TIMED = re.compile(r"time|durat|latenc|delay|period|cycle|elapsed|sec|^t\b")
 _PERIODS = frozenset({"days", "yrs", "hrs", "mins", "secs", "feet"})
 _SORTS: tuple[tuple[Sort, str], ...] = (
     (
@@ -73,7 +74,7 @@ _SORTS: tuple[tuple[Sort, str], ...] = (
     ),
     (
         "statistic",
-        r"^(?:p|[ptzf][- ]?val(?:ue)?s?|sig\.?|n|df|notes?|ref\.?|rank|pos|no\.?|#|id|or|hr|rr)\W*$|\bp[- ]val",
+        r"^(?:[pf]|[ptzf][- ]?val(?:ue)?s?|sig\.?|n|df|notes?|ref\.?|rank|pos|no\.?|#|id|or|hr|rr)\W*$|\bp[- ]val",
     ),
     (
         "year",
@@ -110,12 +111,13 @@ _WORD = re.compile(r"[a-z]+")
 # A text with none of these words and marks says nothing, which spares most labels every pattern above.
 _MARK = re.compile(r"[%(\[$€£¥₹₩₽,_/#°µμ²]|000").search
 _CUES = frozenset(
-    "p n df sig note notes ref rank pos no id or hr rr s sd se sem std standard stat statistic value val year date "
+    "p f n df sig note notes ref rank pos no id or hr rr s sd se sem std standard stat statistic value val year date "
     "founded established opened built maturity shares denominator per eps dps arpu price basic diluted dividend dividends grant ratio multiple index score "
     "rating age days life lives term rate margin yield growth share return number employees headcount staff fte ftes "
     "stores branches count in percent percentage percentages usdm eurm gbpm bps cents pence".split()
 ) | {name.lower() for name in (*SCALE_WORDS, *CURRENCIES)}
 MAX_HINT_CHARS = 600
+_SHORT_CAPTION = 140  # a longer one names units of many things, not of every figure
 
 
 def merge(hints: list[Hint]) -> Hint:
@@ -165,7 +167,13 @@ def _read(text: str, prose: bool) -> Hint:
             unit = CURRENCIES[currency[0]]
         elif percent and not scale:
             unit = "%"
-        if (not unit or (prose and unit == "%")) and not excepted:
+        if prose and unit == "%" and len(text) > _SHORT_CAPTION:
+            unit = ""
+        if (
+            (not unit or (prose and unit == "%"))
+            and not excepted
+            and not (prose and len(text) > _SHORT_CAPTION)
+        ):
             named = _named_units(text, lower, prose)
             if len({*named, *([(0.0, unit)] if unit else [])}) > 1 and prose:
                 unit = ""  # a caption that names several units does not say which is where
@@ -211,7 +219,12 @@ def _named_units(text: str, lower: str, prose: bool) -> list[tuple[float, str]]:
         bracketed = bool(match[1])
         if prose and (match[3] or len(name) == 1):
             continue
-        if name == "s" and text[match.start() - 1 : match.start()].isalpha():  # "Author(s)"
+        is_plural = text[match.start() - 1 : match.start()].isalpha() or text.islower()  # "Author(s)"
+        if (
+            (name == "s" and is_plural and not _TIMED.search(lower))
+            or name == "bp"
+            or (name in "kKMBT" and not bracketed and match[0][0] != "_")
+        ):
             continue
         if not bracketed and (
             name.lower() in _NOT_UNITS or (match[3] and name.isupper() and name[-1] != "B")

@@ -37,7 +37,7 @@ def is_transposed(sheet: Sheet, layout: Layout, read: Read) -> bool:
     forms = [[form(row, col) for col in cols] for row in rows]
     along_rows, along_cols = _variety(forms), _variety(list(zip(*forms, strict=True)))
     if any(ATTRIBUTES.match(sheet.grid[row][layout.label_cols[0]]) for row in layout.header_rows):
-        return along_rows <= along_cols + 0.1
+        return along_rows <= along_cols
     return along_cols >= 0.25 and along_rows <= along_cols / 2
 
 

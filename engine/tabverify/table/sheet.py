@@ -37,7 +37,11 @@ def shape_of(text: str) -> Shape:
     if value is None:
         if text[0] == "(" and text[-1].isdigit():  # its ")" is in the next cell
             return Shape.FIGURE
-        return Shape.MISSING if _MISSING.fullmatch(text) and text not in AFFIXES else Shape.TEXT
+        return (
+            Shape.MISSING
+            if _MISSING.fullmatch(text) and text not in AFFIXES and "%" not in text
+            else Shape.TEXT
+        )
     if value.kind == "date" or (_DATED.match(text) and (is_year(value) or value.step == 1)):
         return Shape.PERIOD
     is_wordy = text[-1].isalpha() and (text[0].isalpha() or len(_WORD.findall(text)) > 2)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 _STATES_FOR_ALL = re.compile(
     r"(?:^|[.;] )[^.;]{0,20}(?:amounts|figures|values|data|dollars|\(in)[^.;]*", re.I
 )
-_SUBJECT = re.compile(r"\b([a-z]{4,}?)s? \(?(?:in )?(?:[$€£] ?)?(?:thousand|million|billion)")
+_SUBJECT = re.compile(r"\b([a-z]{3,}?)s? \(?(?:in )?(?:[$€£] ?)?(?:thousand|million|billion|%|percent)")
 _RATE_LIKE = re.compile(r"rate|margin|growth|ratio|share|percent|%|yield|change|return|volatil|accura", re.I)
 _CURRENCY_STATED = re.compile(r"[$€£¥₹(_]|, |\bin ")
 
@@ -56,6 +56,8 @@ def column_facts(table: "Table", read: Read, col: int, general: Hint) -> Column:
     hints = [read_hint(text) for text in reversed(path)]
     # "Year" higher up does not make every column below it a year.
     hints[1:] = [hint._replace(sort="") if hint.sort in ("year", "statistic") else hint for hint in hints[1:]]
+    if hints and hints[0].sort == "statistic":  # a p-value is in no unit of the group above it
+        del hints[1:]
     hint, heading = merge(hints), " ".join(path).lower()
     if col in table.label_cols:
         return Column(hint, heading, "", False, 1.0, NO_HINT)
@@ -72,7 +74,7 @@ def column_facts(table: "Table", read: Read, col: int, general: Hint) -> Column:
         and first.step < 0.01
     ):
         hint = hint._replace(unit="") if all(abs(v.number) <= 1 for v in (first, *rest)) else hint  # ".733"
-    if general.scale:
+    if general.scale or general.unit:
         is_years = (
             is_year(first) and "," not in table.grid[row][col] and len(rows) > 2 and all(map(is_year, rest))
         )
@@ -101,10 +103,19 @@ def _is_beside_subject(table: "Table", heading: str) -> bool:
         or (MONEY_WORDS.search(subject[1]) and MONEY_WORDS.search(heading))
     ):
         return False
-    if not re.search("[a-z]{4}", heading) or re.search("total|change", heading):
+    if not re.search("[a-z]{3}", heading) or re.search("total|change", heading):
         return False
     cols = [col for col in table.columns[:SAMPLE_ROWS] if col not in table.label_cols]
     return any(subject[1] in text.lower() for col in cols for text in table.header_path(col)[-1:])
+
+
+def unit_col(table: "Table") -> int | None:
+    """The column that states each row's unit, if there is one."""
+    for col in table.columns[1:SAMPLE_ROWS]:
+        if "".join(table.header_path(col)[-1:]).lower() in ("unit", "units", "uom"):
+            texts = (table.grid[row][col] for row in table.body_rows[:SAMPLE_ROWS])
+            return col if any(text and is_unit_note(text) for text in texts) else None
+    return None
 
 
 def label_hint(texts: tuple[str, ...]) -> Hint:

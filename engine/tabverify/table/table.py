@@ -71,7 +71,7 @@ class Table:
         for option, text in (("caption", caption), ("legend", legend), ("name", name)):
             if not isinstance(text, str | None):
                 raise InputError(f"a table's {option} must be text, not {type(text).__name__}")
-        if hasattr(rows, "columns"):
+        if hasattr(type(rows), "columns"):
             from tabverify.readers.frames import frame_grid
 
             rows, n_header_rows, spans = frame_grid(rows)

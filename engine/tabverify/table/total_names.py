@@ -19,10 +19,11 @@ _SUMMARY = re.compile(
     r"|(?:overall|average|mean) (?:of|for|across|all) .*|(?:all|whole|entire|full|overall) "
     r"(?:patients|participants|subjects|respondents|adults|ages|sample|cohort|groups|years|study)"
 )
+_MEASURE = re.compile(r",|\b(?:S\.?[DE]\b|IQR|CI|range|percentile|interquartile)", re.I)  # "Age, mean (SD)"
 _LIKELY = re.compile(
     r"(?:net|gross|all|operating|overall|balance|closing|ending|full|whole|annual|fy|ytd|ebit\w*|world\w*|"
     r"global|national|consolidated|combined|sum)(?![a-z])|(?:group|company|year)$"
-    r"|.*\b(?:totals?|net|before|profit|end|ending)\b"
+    r"|.*\b(?:totals?|net|before|profit|end of|year.end|ending)\b"
 )
 _SUMMED = re.compile(
     r"number|count\b|employees|staff|headcount|obligation|payment|operating|current|other|shares|units"
@@ -58,7 +59,7 @@ def name_of(label: str) -> Name:
     words = bare(label)
     if _TOTAL.fullmatch(words):
         return Name.PLAIN if _SHARE_OF_TOTAL.search(words) else Name.TOTAL
-    if _SUMMARY.fullmatch(words):
+    if _SUMMARY.fullmatch(words) and not _MEASURE.search(label):
         return Name.SUMMARY
     return Name.LIKELY if _LIKELY.match(words) else Name.PLAIN
 
@@ -67,9 +68,13 @@ def is_statistic(label: str) -> bool:
     return len(label) < 24 and bool(_STATISTIC.fullmatch(bare(label)))
 
 
-def totals_an_amount(words: str) -> bool:
+def totals_money(words: str) -> bool:
+    return bool(MONEY_WORDS.search(words))
+
+
+def totals_a_count(words: str) -> bool:
     """Whether "Total ..." is of something that is added up, unlike "Total cholesterol"."""
-    return bool(MONEY_WORDS.search(words) or _SUMMED.search(words))
+    return bool(_SUMMED.search(words))
 
 
 def stems(text: str) -> set[str]:

@@ -10,7 +10,7 @@ from tabverify.table.sheet import SAMPLE_ROWS, Read, Sheet
 from tabverify.table.total_names import Name, name_of
 from tabverify.values import Value
 
-MAX_STATEMENT_ROWS = 150  # a longer table is a list: only its name makes a row a total there
+MAX_STATEMENT_LINES = 150  # a longer table is a list: only its name makes a line a total there
 _MAX_ADDENDS = 60
 _WRONG = -1.0
 
@@ -46,7 +46,7 @@ class _Rows:
     def __init__(self, sheet: Sheet, layout: Layout, read: Read) -> None:
         self.grid, self.layout, self.read = sheet.grid, layout, read
         self.body = layout.body_rows
-        self.is_short = len(self.body) <= MAX_STATEMENT_ROWS
+        self.is_short = len(self.body) <= MAX_STATEMENT_LINES
         self.stubs = [col for col in layout.columns if col <= layout.label_cols[-1]]
         self.cols = layout.columns[len(self.stubs) :][:SAMPLE_ROWS]
         self.open: list[int] = []
@@ -61,6 +61,8 @@ class _Rows:
             if row - 1 in headings:
                 heading, block = next(filter(None, self.grid[row - 1])), at
             name, label = self._name(row)
+            if name is Name.SUMMARY and at - block < 2 and label.lower().startswith(("mean", "median")):
+                name = Name.PLAIN  # it opens a list of statistics
             if name is Name.SUMMARY or (
                 self.summaries and body[at - 1] in self.summaries and names.is_statistic(label)
             ):
@@ -106,9 +108,10 @@ class _Rows:
         if words in names.WHOLES:
             return self._dominates(row, body[:SAMPLE_ROWS])
         if words.startswith("total "):
-            if names.totals_an_amount(words) or names.names_section(label, heading):
+            if names.totals_money(words) or names.names_section(label, heading):
                 return True
-            if is_last and not label.istitle() and len(near) > 1 and self._dominates(row, near):
+            could_close = names.totals_a_count(words) or (is_last and not label.istitle())
+            if could_close and len(near) > 1 and self._dominates(row, near):
                 return True
         if words.startswith(("all ", "total ", "overall ")):  # "All regions" under "Region"
             topic = " ".join(self.grid[r][col] for r in self.layout.header_rows for col in self.stubs)
@@ -196,6 +199,8 @@ def total_cols(sheet: Sheet, layout: Layout, paths: Sequence[Sequence[str]], rea
         )
         if is_group or (name >= Name.SUMMARY and not is_statistic):
             totals.add(col)
+            continue
+        if len(cols) > MAX_STATEMENT_LINES:
             continue
         left = [other for other in reversed(peers) if other < col and other not in totals]
         if any(

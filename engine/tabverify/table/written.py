@@ -10,6 +10,7 @@ from tabverify.values.dates import NUMERIC_DATE, numeric_date
 from tabverify.values.numerals import SUPERSCRIPTS, decimal_evidence
 
 _EITHER_WAY = re.compile(r"\D{0,4}[1-9][0-9]{0,2}\.[0-9]{3}\D{0,4}")
+_ONE_FIGURE = re.compile(r"(?:\W{0,3}|[A-Z]{3} )[0-9][0-9., ]*(?:\D{0,8}| ?[(±].*)")
 _RATIO = re.compile(r"([0-9]+) ?/ ?([0-9]+)")
 _SEASON = re.compile(r"[0-9]{4}-[0-9]{2}")
 _TEN_WITH_MARK = re.compile(rf"10[{SUPERSCRIPTS}]")
@@ -59,7 +60,9 @@ class Written:
             return None
         if self._decimal == "." and "," in text and decimal_evidence(text) > 0:
             return None  # the user ruled out decimal commas
-        value = parse_value(text, self._marks.get(col) or self.decimal(col))
+        # Only three digits after a mark need the column's habit; finding it reads the whole column.
+        needs_mark = self._marks.get(col) != "." and _GROUP_OR_FRACTION.search(text)
+        value = parse_value(text, self.decimal(col) if needs_mark else ".")
         if value is None:
             line = self._sheet.grid[row]
             if "(" in text and line[col + 1 : col + 2] and line[col + 1] in SUFFIXES:
@@ -104,10 +107,15 @@ class Written:
     def decimal(self, col: int) -> str:
         """The column's decimal mark: the user's, the column's own, the table's, or else a point."""
         if col not in self._marks:
-            commas = 0
-            if not self._decimal and self._fact("either way", col):
-                commas = self._fact("commas", col) or self._fact("commas", None)
-            self._marks[col] = self._decimal or ("," if commas > 0 else ".")
+            commas = False
+            if not self._decimal:
+                # Decimal commas seldom have three digits after them, so those that do take more to outweigh.
+                needed = min(self._fact("groups", col), 3) or 1
+                own = self._fact("commas", col)
+                commas = own >= needed or (
+                    own >= 0 and self._fact("commas", None) >= (3 if needed > 1 else 1)
+                )
+            self._marks[col] = self._decimal or ("," if commas else ".")
         return self._marks[col]
 
     def day_first(self, col: int) -> bool | None:
@@ -142,15 +150,11 @@ class Written:
         return ""
 
 
-def _either_way(cells: Sequence[str], _: str) -> int:
-    return bool(_GROUP_OR_FRACTION.search("\n".join(cells)))
-
-
 def _commas(cells: Sequence[str], _: str) -> int:
     """Numerals that need a decimal comma, less those that need a point, among the first that tell."""
     balance = 0
     for text in cells:
-        if ("," in text or "." in text) and not text[0].isalpha() and not NUMERIC_DATE.match(text):
+        if ("," in text or "." in text) and _ONE_FIGURE.fullmatch(text):
             balance += decimal_evidence(text)
             if abs(balance) >= 20:
                 break
@@ -180,10 +184,11 @@ def _powers(cells: Sequence[str], _: str) -> int:
     return -1 if alone and others and all(0.1 <= abs(v.number) < 100 or not v.number for v in others) else 1
 
 
-_GROUP_OR_FRACTION = re.compile(r"[.,][0-9]{3}(?![0-9])|,[0-9]")
+_GROUP_OR_FRACTION = re.compile(r"[.,][0-9]{3}(?![0-9])")
+_COMMA_GROUP = re.compile(r"(?<![0-9.,])[1-9][0-9]{0,2},[0-9]{3}(?![0-9])")
 _FACTS = {
-    "either way": _either_way,
     "commas": _commas,
+    "groups": lambda cells, _: len(_COMMA_GROUP.findall("\n".join(cells))),
     "day first": _day_first,
     "ratios": _ratios,
     "months": _months,

@@ -27,7 +27,7 @@ _FIGURE = re.compile(
     r"|(?:(?P<units>[0-9]{1,9}) )?(?P<top>[1-9][0-9]?)[/⁄](?P<bottom>[2-9]|10|16|32)(?![0-9/]|[.,][0-9])"
     rf"|10(?!¹(?![{SUPERSCRIPTS}]))(?P<ten>{POWER})"
     rf"|(?P<digits>{NUMERAL})"
-    rf"(?:[eE](?P<e>[-−–+]?[0-9]{{1,3}})(?![0-9])| ?[×x*·⋅] ?10(?P<power>{POWER}| ?[-−–][0-9]{{1,3}}))?)"
+    rf"(?:[eE](?P<e>[-−–+]?[0-9]{{1,3}})(?![0-9])| ?[×x*·⋅] ?10(?P<power>{POWER}| ?[-−–] ?[0-9]{{1,3}}| [0-9]{{1,2}}$))?)"
 )
 _INTEGER = re.compile(r"[0-9]+")
 _CLOSE = re.compile(r" ?\)")
@@ -108,7 +108,7 @@ def _size(match: re.Match[str], decimal: str) -> Value | None:
 
 
 def _exponent(text: str | None) -> int:
-    return int(text.translate(PLAIN_DIGITS).strip(" ^(){}")) if text else 0
+    return int(text.translate(PLAIN_DIGITS).strip(" ^(){}").replace(" ", "")) if text else 0
 
 
 def read_suffix(value: Value, text: str, end: int) -> tuple[Value, int] | None:

@@ -11,7 +11,10 @@ from tabverify.values.value import Bound, Value
 MAX_VALUE_CHARS = 120  # anything longer is prose
 
 _STEPS = tuple(float(f"1e-{places}") for places in range(16))
-_PLAIN = re.compile(r"(?:[1-9][0-9]{0,14}|0|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,4})(?:\.([0-9]{1,15}))?").fullmatch
+_DIGITS = r"(?:[1-9][0-9]{0,14}|0|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,4})(?:\.([0-9]{1,15}))?"
+_PLAIN = re.compile(_DIGITS).fullmatch
+_SIMPLE = re.compile(rf"([-−+]?)(?:([$€£]) ?)?(\()?({_DIGITS})(?(3)\))(%?)").fullmatch
+_HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _NIL = re.compile(rf"(?:({CURRENCY_PATTERN}) ?)?(?:[{MINUS}―_]{{1,3}}|(?i:nil))(?: ?(%))?")
 _EMPHASIS = re.compile(r"\[(?:BOLD|ITALIC)\] ?|</?(?:bold|italic)>")
 _FIRST_WORD = re.compile(r"[A-Za-z]+")
@@ -58,6 +61,16 @@ def parse_value(text: str, decimal: str = ".") -> Value | None:
         return _new(Value, ("number", float(text.replace(",", "")), 1.0, step, False, "", "", (), None))
     if not text or len(text) > MAX_VALUE_CHARS:
         return None
+    if decimal == "." and (simple := _SIMPLE(text)):
+        sign, currency, bracket, digits, places, percent = simple.groups("")
+        number = float(digits.replace(",", ""))
+        if number and (sign != "+" if sign else bracket):
+            number = -number
+        return _new(
+            Value, ("number", number, 1.0, _STEPS[len(places)], False, currency or percent, "", (), None)
+        )
+    if not text.isascii():
+        text = text.translate(_HALF_WIDTH)
     word = _FIRST_WORD.match(text)
     if word and word[0].lower() not in _VALUE_WORDS:
         return None
