@@ -35,6 +35,8 @@ _COPULA = re.compile(r"\b(?:of|is|was|were|be|to|from|than) $", re.I)
 _BEFORE_MONTH = re.compile(
     r"\b(?:in|of|on|by|for|from|to|and|since|until|before|after|during|than|between) $", re.I
 )
+_ITEM = re.compile("[0-9]{1,4}")
+_LIST = re.compile(rf"{_ITEM.pattern}(?:,{_ITEM.pattern}){{2,}}")
 _RANGE = re.compile(rf" ?(?:[{MINUS}~±]|\+/-) ?| to ")
 
 
@@ -60,6 +62,10 @@ def scan_values(text: str, decimal: str = ".", start: int = 0) -> list[Found]:
             accounting = text[begin] == "(" and bool(_COPULA.search(text, max(begin - 6, 0), begin))
             read = read_value(text, begin, decimal, accounting)
             if not read and kind == "digits":
+                if _LIST.fullmatch(match[0]):
+                    found += [
+                        (*n.span(), Value("number", float(n[0]))) for n in _ITEM.finditer(text, begin, at)
+                    ]
                 at = _skip_name(text, at)
         if read:
             value, at = read
@@ -143,7 +149,9 @@ def share_suffix(previous: Found, value: Value, text: str, begin: int) -> tuple[
     if first.unit in MONEY and not value.unit:
         value = value._replace(unit=first.unit)
     is_spread = joint.strip() in ("±", "+/-")
-    alike = is_spread or abs(first.number) / 20 <= abs(value.number) <= abs(first.number) * 100
+    # "Rose by $3 to $50 million" is a change and a level, not a range.
+    widest = 3 if text.endswith("by ", 0, start) else 100
+    alike = is_spread or abs(first.number) / 20 <= abs(value.number) <= abs(first.number) * widest
     if value.scaled and not first.scaled and first.unit in ("", value.unit) and alike:
         first = first._replace(scale=value.scale, scaled=True)
     if not first.unit and value.unit not in ("ordinal", "fraction") and first.scale == value.scale:

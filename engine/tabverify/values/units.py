@@ -65,7 +65,8 @@ _DIMENSIONS = (
     "1e-6 µS, 1e-3 mS",
     "1 km/h kph kmh, 1.609344 mph, 3.6 m/s, 1.852 knot",
     "1e-9 ppb, 1e-6 ppm",
-    "1 % percent per_cent pct, .1 ‰, 100 fraction, 1 pp percentage_point percent_point ppt p.p. %-point",
+    "1 % percent per_cent pct, .1 ‰, 100 fraction",
+    "1 pp percentage_point percent_point ppt p.p. %-point",
 )
 _SIZES: dict[str, tuple[int, float]] = {}
 _UNITS = _by_alias(

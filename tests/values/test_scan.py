@@ -1,0 +1,79 @@
+import math
+import random
+
+import pytest
+
+from tabverify.values import parse_value, scan_values
+
+
+def spans(text):
+    return [text[start:end] for start, end, _ in scan_values(text)]
+
+
+def amounts(text):
+    return [value.amount for _, _, value in scan_values(text)]
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("Sales rose 10.9% to $4.6 billion in 2024.", ["10.9%", "$4.6 billion", "2024"]),
+        ("In 2023, 5 stores opened on March 3 at 6 pm.", ["2023", "5", "March 3", "6 pm"]),
+        ("It may be the second-highest in May, at 3 in total.", ["second", "May", "3"]),
+        ("Site S1 used 3D scans in the 1990s, 30 frames per second.", ["30"]),
+        ("Q3 2024 beat FY23 by half a million, p<0.05.", ["Q3 2024", "FY23", "half a million", "<0.05"]),
+        ("A double-digit rise in a year.", []),
+        ("Rooms 1,2,3 were full.", ["1", "2", "3"]),
+    ],
+)
+def test_offsets(text, found):
+    assert spans(text) == found
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("a margin of - 5 and a score of 6 - 0", [-5, 6, 0]),
+        ("from -4.2 to −3 in 2019-2020", [-4.2, -3, 2019, 2020]),
+        ("the result was (182), or $(0.92) a share", [-182, -0.92]),
+        ("Revenue (4,646) rose", [4646]),
+        ("between 3 and 5 million", [3e6, 5e6]),
+        ("$1-2 billion", [1e9, 2e9]),
+        ("from 900 to 1.2 million", [900, 1.2e6]),
+        ("rose in 2019 to 500 million", [2019, 5e8]),
+        ("10m users in a 10m pool", [1e7, 10]),
+        ("fell for two quarters by a quarter", [2, 0.25]),
+        ("costs rose by $3 to $50 million", [3, 5e7]),
+    ],
+)
+def test_signs_and_scales(text, expected):
+    assert amounts(text) == pytest.approx(expected)
+
+
+def test_range_shares_its_unit():
+    assert [value.unit for _, _, value in scan_values("10–20% of $3 to 5")] == ["%", "%", "$", "$"]
+
+
+PIECES = [
+    *"0 1 7 10 12 31 100 000 2024 99999 . , , : / - − – + ( ) [ ] $ € % ± < ≥ × ^ e E ² ⁻ ½ ٣ ① * ' İ ſ".split(),
+    *"m k bn million a one twenty hundred and half third point minus may march Q1 FY H2 pm st th of to kg per".split(),
+    *" " * 12,
+]
+
+
+def test_any_text_gives_ordered_finite_values():
+    rng = random.Random(1)
+    found = 0
+    for _ in range(12_000):
+        text = "".join(rng.choices(PIECES, k=rng.randint(1, 9)))
+        whole, at = parse_value(text, rng.choice(".,")), 0
+        assert whole is None or math.isfinite(whole.amount), text
+        for start, end, value in scan_values(text):
+            assert at <= start < end <= len(text) and math.isfinite(value.amount), text
+            at, found = end, found + 1
+    assert found > 4000
+
+
+def test_long_runs_of_number_words():
+    for phrase in ("one thousand ", "twenty one hundred and ", "one point one ", "minus ", "a "):
+        assert all(math.isfinite(amount) for amount in amounts(phrase * 400 + "5"))
