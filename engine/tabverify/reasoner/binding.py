@@ -1,0 +1,135 @@
+"""Choose one link for each span of a clause."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from heapq import nlargest
+from typing import NamedTuple
+
+from tabverify.reasoner.filters import filter_links
+from tabverify.reasoner.index import COLS, ROWS
+from tabverify.reasoner.lexicon import WHOLE
+from tabverify.reasoner.linking import Linker
+from tabverify.reasoner.mentions import Link, Mention, Notes, distance, group
+from tabverify.reasoner.scene import Scene
+from tabverify.reasoner.syntax import Head, Span
+from tabverify.reasoner.terms import is_figure, terms, weight
+from tabverify.values import parse_value
+
+BINDINGS = 4
+NAMING = ("M", "A", "B", "S", "K", "P", "F")
+
+
+class Binding(NamedTuple):
+    mentions: list[Mention]
+    lacking: list[Span]  # spans with words that the table lacks, the gravest first
+    quality: float  # 0 for the best link of every span, and less for each lesser one
+    notes: Notes
+
+
+def bindings(scene: Scene, linker: Linker) -> list[Binding]:
+    """The best few combinations of links, best first."""
+    options = {span: _word_links(scene, linker, span) for span in scene.spans(*NAMING)}
+    named = [mention for span, links in options.items() if span.role != "P" for mention in links[0].mentions]
+    for span, links in options.items():
+        claim = scene.claim(span)
+        if claim and span.role not in "KP" and (links[0].quality < 0.97 or span.role == "F"):
+            exact = claim.relation in ("", "~")
+            own = [mention for mention in links[0].mentions if not _has_figure(mention)]
+            if span.role == "F" or own or _mostly_figure(span):
+                others = [m for m in named if m.span != span] + own
+                found = [replace(link, mentions=link.mentions + own) for link in filter_links(scene, span, claim, others)]
+                found = [link for link in found if span.role == "F" or link.mentions[0].fits]
+                kept = links if exact else [] if found else [Link([], 0.2, {"lacks F": 1.0})]
+                ranked = sorted(kept + found, key=lambda link: -link.quality)
+                options[span] = [link for link in ranked[:3] if link.quality > ranked[0].quality - 0.2]
+
+    beam: list[tuple[float, tuple[Link, ...]]] = [(0.0, ())]
+    for links in options.values():
+        grown = ((score + link.quality - links[0].quality, (*chosen, link)) for score, chosen in beam for link in links)
+        beam = nlargest(BINDINGS, grown, key=lambda entry: entry[0])
+    return [_bind(list(options), chosen, score) for score, chosen in beam]
+
+
+def _word_links(scene: Scene, linker: Linker, span: Span) -> list[Link]:
+    if span.role == "K":  # a noun such as "models" need not be in the table
+        link = linker.links(span, loosely=False)[0]
+        return [Link(link.mentions, 1.0, {"kind linked": float(bool(link.mentions))})]
+    if span.role == "B" and set(terms(span.text)) <= WHOLE:
+        return [link for link in linker.links(span, loosely=False) if link.mentions] or [Link([], 1.0)]
+    if span.role == "P" and is_figure_claim(scene, span):
+        return [Link([], 1.0)]
+    links = linker.links(span, loosely=span.role != "F" or scene.claim(span) is None)
+    if span.role == "P":  # a claimed text that the table lacks is false, not unknown: keep it as a claim
+        for link in links:
+            if "left out" in link.notes:
+                link.notes = {"claim left out": link.notes["left out"], "absent": span.absent}
+    return links
+
+
+def is_figure_claim(scene: Scene, span: Span) -> bool:
+    """Whether a claimed text is a date or a figure, to be compared as one."""
+    claim = scene.claim(span)
+    value = claim and parse_value(span.text)
+    return claim is not None and (bool(span.relation) or (value is not None and not value.extras and value.kind != "nil"))
+
+
+def _mostly_figure(span: Span) -> bool:
+    own = [term for term in terms(span.text) if weight(term) == 1]
+    return len(own) <= 2 * sum(map(is_figure, own)) and len(own) <= 3
+
+
+def _has_figure(mention: Mention) -> bool:
+    return mention.axis == ROWS or any(map(is_figure, mention.labels[0].terms))
+
+
+def _bind(spans: Sequence[Span], links: Sequence[Link], quality: float) -> Binding:
+    notes: Notes = {"lesser links": -quality}
+    for link in links:
+        for name, value in link.notes.items():
+            if value > notes.get(name, 0):
+                notes[name] = value
+    lacking = [(link.notes.get("left out", 0), span) for span, link in zip(spans, links, strict=True)]
+    notes["spans lacking"] = sum(share > 0 for share, _ in lacking) / 3
+    notes["weakest link"] = 1 - min((link.quality for link in links), default=1)
+    mentions = [mention for link in links for mention in link.mentions]
+    columns = [mention for mention in mentions if mention.axis == COLS]
+    mentions = [_qualified(m, columns) if m.axis == ROWS and len(m.sources) > 1 else m for m in mentions]
+    return Binding(mentions, [span for share, span in sorted(lacking, reverse=True) if share], quality, notes)
+
+
+def _qualified(mention: Mention, columns: Sequence[Mention]) -> Mention:
+    """A text found in several columns means the one named beside it: "Carlton as the away team"."""
+    for column in sorted(columns, key=lambda column: distance(mention.span, [column])):
+        meant = group([column])[0].lines
+        if labels := [label for label in mention.labels if label.source in meant]:
+            fits = {line: mention.fits[line] for label in labels for line in label.lines}
+            return replace(mention, fits=fits, sources=frozenset(x.source for x in labels), labels=labels)
+    return mention
+
+
+def inherit(own: Sequence[Mention], others: Sequence[Sequence[Mention]], head: Head, paired: bool, axis: int) -> list[Mention]:
+    """What a clause leaves out and its neighbours, nearest first, supply: a subject, a period, a measure."""
+    mentions = list(own)
+    roles = {mention.role for mention in own}
+    wants_subject = head.quantifier in ("top", "only", "mode") and "S" not in roles
+    for clause in others:
+        settled = list(mentions)
+        for mention in clause:
+            role = mention.role
+            ours = [m for m in settled if m.axis == mention.axis and m.role not in "KP"]
+            if role in "AB" and paired and (roles.isdisjoint("AB") or (role not in roles and mention.axis in {m.axis for m in own if m.role in "AB"})):
+                if all(m.role in "AB" or not m.fits.keys().isdisjoint(mention.fits) for m in ours):
+                    mentions.append(mention)
+                continue
+            if role in "BK" or (ours and not any(_narrows(mention, found.lines) for found in group(ours))):
+                continue
+            ranging = bool(head.quantifier) and mention.axis == axis
+            if ranging and len(mention.fits) < 2 and not wants_subject:
+                continue
+            role = "S" if ranging and wants_subject and len(mention.fits) < 2 else "M"
+            mentions.append(replace(mention, span=mention.span._replace(role=role)))
+    return mentions
+
+
+def _narrows(mention: Mention, lines: Sequence[int]) -> bool:
+    return 0 < sum(line in mention.fits for line in lines) < len(lines)

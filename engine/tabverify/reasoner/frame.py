@@ -1,0 +1,208 @@
+"""A clause's mentions laid over one view of the table: which items it speaks of, and which attributes."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from tabverify.reasoner import lexicon
+from tabverify.reasoner.index import COLS, ROWS
+from tabverify.reasoner.mentions import Group, Mention, Notes, contradictory, group
+from tabverify.reasoner.periods import in_time_order
+from tabverify.reasoner.scene import Scene
+from tabverify.reasoner.syntax import AGGREGATES, PAIRS, Head
+from tabverify.reasoner.terms import terms
+from tabverify.reasoner.view import Axis, View, yes_or_no
+
+Lines = Sequence[int]
+
+
+class Scope(NamedTuple):
+    """The items spoken of, in one group for each thing named."""
+
+    groups: list[Lines]
+    named: bool
+    notes: Notes
+    members: Sequence[Mention] = ()  # named too, though the table does not put them with these items
+
+    @property
+    def items(self) -> Lines:
+        return self.groups[0] if len(self.groups) == 1 else sorted({item for lines in self.groups for item in lines})
+
+
+class Frame:
+    """The mentions of a clause, sorted by the part that they play under one head and one view."""
+
+    def __init__(self, scene: Scene, head: Head, view: View, mentions: Sequence[Mention]) -> None:
+        self.scene, self.head, self.view = scene, head, view
+        self.notes: Notes = {}
+        self.parts: dict[str, list[Mention]] = {role: [] for role in "MABSPK"}
+        mentions = _with_yes_filters(scene, head, view, mentions)
+        self.mentions = mentions
+        for mention in mentions:
+            self.parts[self._part(mention)].append(mention)
+        # A line where a name or a filter's figure was found is thereby spoken for: "the Civil team".
+        self.spent: tuple[set[int], set[int]] = (set(), set())
+        for mention in mentions:
+            if mention.axis == ROWS or mention.filtered:
+                self.spent[1 - mention.axis].update(mention.sources)
+        columns = view.attrs if view.axis == ROWS else view.items
+        self.spent[COLS].update(col for col in view.table.label_cols if not columns.sample(col))
+
+    @property
+    def denies_each(self) -> bool:
+        """Whether the negation is inside the quantifier: "two do not ...", as against "not all ..."."""
+        if not self.head.negated or self.head.quantifier not in ("all", "most", "none", "only", "count"):
+            return False
+        words = self.scene.words()
+        denials = [at for at, word in words if word in lexicon.NEGATORS]
+        opens = [span.start for span in self.scene.spans("N")] or [at for at, x in words if x in lexicon.QUANTIFYING]
+        return self.head.quantifier == "none" or (bool(opens) and (not denials or denials[-1] > opens[0]))
+
+    def _part(self, mention: Mention) -> str:
+        role, head = mention.role, self.head
+        if role in "AB" and (head.measure in PAIRS or head.measure == "trend"):
+            return role
+        if role in "AB" and head.measure in AGGREGATES:
+            return role if {span.role for span in self.scene.spans("A", "B")} == {"A", "B"} else "M"
+        if role == "S" and head.quantifier in ("top", "only", "mode") and mention.axis == self.view.axis:
+            return role
+        if role == "P" and mention.axis == ROWS and head.measure == "is" and head.quantifier not in ("top", "mode"):
+            names_rows = mention.sources <= {*self.view.table.label_cols, -1}
+            return "M" if names_rows and (self.view.axis == COLS or not head.quantifier) else role
+        if role == "K":
+            if mention.axis == self.view.axis:
+                return "M" if len(mention.fits) > 1 else role
+            return role if head.quantifier or head.measure == "trend" else "M"
+        return "M"
+
+    def on(self, axis: Axis, *roles: str) -> list[Mention]:
+        return [mention for role in roles for mention in self.parts[role] if mention.axis == axis.axis]
+
+    def groups(self, axis: Axis, mentions: Sequence[Mention], *, figures: bool = False) -> list[Group]:
+        """The groups that mentions form, less those only spoken for, and those without figures if they are needed."""
+        found = group(mentions) if mentions else []
+        if figures:
+            found = [kept for one in found if (kept := _with_figures(axis, one)).lines]
+        spent = self.spent[axis.axis]
+        free = [one for one in found if not one.lines or not spent.issuperset(one.lines)]
+        return [one._replace(lines=[x for x in one.lines if x not in spent]) if spent else one for one in free]
+
+    def listed(self, groups: Sequence[Group]) -> bool:
+        """Whether the statement lists these things ("cash and receivables"), or they only happen to differ."""
+        if len(groups) < 2:
+            return False
+        everywhere = set(groups[0].mentions).intersection(*(one.mentions for one in groups))
+        own = sorted((next(m.span for m in one.mentions if m not in everywhere) for one in groups), key=lambda s: s.start)
+        between = [self.scene.statement[a.end : b.start] if a != b else "," for a, b in pairwise(own)]
+        joined = [not lexicon.JOINING.isdisjoint(terms(text)) for text in between]
+        return all(joins or text.strip() in (",", "/", ", the") for joins, text in zip(joined, between, strict=True))
+
+    def choices(self, axis: Axis, groups: Sequence[Group], part: str) -> Iterator[tuple[Sequence[Group], Notes]]:
+        """All the groups if they are listed; else each alone, with what the ranker needs to pick one."""
+        if len(groups) < 2 or self.listed(groups):
+            yield groups, {f"listed {part}": float(len(groups) > 1)}
+            return
+        for one in sorted(groups, key=lambda one: -one.fit)[:3]:
+            dropped = [other for other in groups if other is not one]
+            notes = {f"dropped {part}": len(dropped) / 2, "kept fit": one.fit, "dropped fit": max(x.fit for x in dropped)}
+            notes["kept first"] = float(one is groups[0])
+            for name, ones in (("kept", [one]), ("dropped", dropped)):
+                lines = [x.lines[0] for x in ones if x.lines]
+                notes[f"{name} period"] = float(any(map(axis.period, lines)))
+                notes[f"{name} total"] = float(not axis.totals.isdisjoint(lines))
+                notes[f"{name} words"] = max(len(m.span.text) for x in ones for m in x.mentions) / 20
+                notes[f"{name} loosely"] = float(any(m.loose for x in ones for m in x.mentions))
+            yield [one], notes
+        yield groups, {f"unlisted {part}": 1.0}
+
+    def scopes(self) -> Iterator[Scope]:
+        items = self.view.items
+        groups = self.groups(items, self.on(items, "M"))
+        if not groups:
+            yield Scope([items.data], False, {"no item named": 1.0})
+        elif items.axis == ROWS and len(groups) > 1 and contradictory(groups):
+            # The table does not put these together. Either that is the error, or one was linked wrongly.
+            best = max(groups, key=lambda one: (bool(one.lines), len(one.mentions), -len(one.lines)))
+            rest = [m for m in self.on(items, "M") if m not in best.mentions]
+            weakest = min(max(m.fits.values(), default=1) for one in groups for m in one.mentions)
+            notes = {"contradictory": 1.0, "contradiction fit": weakest}
+            if self.head.measure == "is" and self.head.quantifier != "top":
+                yield Scope([best.lines], True, notes | {"strict": 1.0}, rest)
+            for chosen, more in self.choices(items, groups, "item"):
+                yield Scope([one.lines for one in chosen], True, notes | more)
+        else:
+            broad = self.head.quantifier or self.head.measure in AGGREGATES
+            for chosen, notes in self.choices(items, groups, "item"):
+                lone = broad and len(chosen) == 1 and len(chosen[0].lines) == 1 < len(chosen[0].near)
+                yield Scope([one.lines for one in chosen], True, notes)
+                if lone:
+                    yield Scope([chosen[0].near], True, notes | {"wider scope": 1.0})
+
+    def attributes(self, mentions: Sequence[Mention] | None = None) -> Iterator[tuple[list[Lines], Notes]]:
+        """The attributes that hold the clause's figures, in one group for each thing named."""
+        attrs = self.view.attrs
+        mentions = self.on(attrs, "M") if mentions is None else mentions
+        groups = self.groups(attrs, mentions, figures=True)
+        idle = [one for one in self.groups(attrs, mentions) if not any(map(attrs.sample, one.near[:8]))]
+        base = {"idle attribute": float(bool(idle))}
+        for chosen, notes in self.choices(attrs, groups, "attribute") if groups else ():
+            yield [one.lines for one in chosen], base | notes
+        if groups:
+            return
+        again = [one for one in group([*mentions, *self.on(attrs, "K")]) if one.lines and attrs.sample(one.lines[0])] if mentions or self.on(attrs, "K") else []
+        if again:
+            yield [again[0].lines], base | {"attribute reused": 1.0}
+        yield [self.unnamed()], base | {"no attribute named": 1.0}
+
+    def unnamed(self) -> Lines:
+        """Every attribute that is not spoken for; of the columns, only those with figures."""
+        attrs = self.view.attrs
+        free = [line for line in attrs.data if line not in self.spent[attrs.axis]]
+        return [line for line in free if attrs.sample(line)] if attrs.axis == COLS else free
+
+    def span_of(self, axis: Axis, lines: Lines) -> Lines:
+        """The lines from B to A, where the clause names two ends."""
+        ends = [line for role in "AB" for m in self.on(axis, role) for line in m.fits if line in lines]
+        if not ends:
+            return lines
+        order = next((one for one in in_time_order(lines, axis.period) if set(ends) <= set(one)), list(lines))
+        places = [order.index(end) for end in ends]
+        first = min(places) if self.on(axis, "B") else 0
+        last = max(places) if self.on(axis, "A") else len(order)
+        return order[first : last + 1]
+
+
+def _with_yes_filters(scene: Scene, head: Head, view: View, mentions: Sequence[Mention]) -> Sequence[Mention]:
+    """A yes-or-no attribute beside another attribute picks items: "the lightest of those with a touchscreen"."""
+    named = [mention for mention in mentions if mention.axis != view.axis and mention.role in "MKFP"]
+    if not (head.quantifier or head.measure in AGGREGATES) or (len(named) < 2 and not scene.spans("V")):
+        return mentions
+    swapped = {}
+    for mention in named:
+        attr = max(mention.fits, key=mention.fits.__getitem__, default=None)
+        if attr is not None and not mention.filtered and view.attrs.is_yes_or_no(attr) and len(swapped) + 1 < max(len(named), 2):
+            before = terms(scene.statement[max(0, mention.span.start - 12) : mention.span.start])
+            wanted = not {"without", "no", "non", "lack"}.intersection(before)
+            cells = ((item, view.cell(item, attr)) for item in view.items.data)
+            fits = {item: 1.0 for item, (row, col) in cells if yes_or_no(view.table.grid[row][col]) is wanted}
+            swapped[mention] = Mention(mention.span._replace(role="F"), view.axis, fits, frozenset({attr}), filtered=True)
+    return [swapped.get(mention, mention) for mention in mentions]
+
+
+def _with_figures(axis: Axis, found: Group) -> Group:
+    if len(found.lines) > 50:
+        return found
+    return found._replace(lines=[x for x in found.lines if axis.sample(x)] or [x for x in found.near[:50] if axis.sample(x)])
+
+
+def narrowed(axis: Axis, lines: Lines, part: str) -> Iterator[tuple[Lines, Notes]]:
+    """Several lines where the clause seems to mean one: their total, the latest of them, or all of them."""
+    if len(lines) < 2:
+        yield lines, {}
+        return
+    totals = [line for line in lines if line in axis.totals] if axis.totals else []
+    if totals:
+        yield totals[-1:], {f"total {part}": 1.0, "several totals": float(len(totals) > 1)}
+    if len(lines) <= 24 and (series := in_time_order(lines, axis.period)) and len(series[0]) == len(lines):
+        yield series[0][-1:], {f"latest {part}": 1.0}
+    yield lines, {f"open {part}": 1 - 1 / len(lines), f"{part} total passed over": float(bool(totals))}

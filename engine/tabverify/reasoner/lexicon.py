@@ -1,0 +1,59 @@
+"""The few words whose meaning the arithmetic needs. Everything else about wording is learned."""
+
+from tabverify.reasoner.terms import terms
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(terms(words))
+
+
+# Signs. A loss of 5 is an income of -5, and an outlay is spoken of by its size however it is printed.
+SPENDING = _set("burned used consumed drain")  # these turn an outflow's sign, but make no income a loss
+LOSS = SPENDING | _set("loss losses lost deficit outflow shortfall negative minus red hole")
+PROFIT = _set("income profit earnings gain surplus inflow provided generated")
+GAIN = PROFIT | _set("benefit eps ebit ebitda result return margin change growth flow from")
+# A figure that is only a sign: "a loss", "profitable", "in the black".
+SIGNED = LOSS | GAIN | _set("positive profitable unprofitable black lossmaking freezing even up down grew fell")
+OUTLAY = _set(
+    "expense cost expenditure capex paid payment purchase repurchase buyback spent spending repayment repaid "
+    "acquisition dividend treasury depreciation amortization allowance charge provision impairment less "
+    "withdrawal refund discount disposal outlay"
+)
+
+ERRORS = _set("error err latency perplexity ppl wer cer ter eer fid mae mse rmse mape nll ece aic bic fpr fnr")
+LOWER_IS_BETTER = ERRORS | _set(
+    "loss lost conceded against allowed delay time duration wait cost price fee expense rank ranking position "
+    "npl delinquency default poverty crime waste readmission bounce leverage "
+    "pos place seed mortality death defect failure fault churn attrition unemployment debt risk complaint "
+    "emission downtime pain toxicity runtime overhead deviation injury accident incident ga era "
+    "lpips fdr hallucination regret"
+)
+HIGHER_IS_BETTER = _set("accuracy throughput speed uptime life survival savings reduction")
+TIME_UNITS = frozenset({"ms", "s", "min", "µs", "ns"})
+STANDINGS = _set("rank ranking position pos place")
+
+YES = _set("yes y true x included available supported present required passed pass") | {"✓", "✔", "✅", "●", "+"}
+NO = _set("no n false none not never unavailable absent unsupported excluded fail") | {"✗", "✘", "❌", "×", "○"}
+NOTHING = _set("no none nothing zero nil free nobody without any")
+NEGATORS = _set("not no never t without cannot neither nor lack fail false untrue")
+# A negation before one of these denies the whole claim; after it, the property of each item.
+QUANTIFYING = _set("all every each both always everyone everything only sole alone most majority consistently")
+
+# A side that needs no label: the total, the rest, or the period before.
+WHOLE = _set(
+    "all the total whole overall entire company group other others rest any every a year quarter month period "
+    "prior previous last earlier ago before preceding yoy y over on"
+)
+JOINING = _set("and or nor plus well both versus vs together along")
+TOGETHER = _set("combined together sum collectively jointly plus")
+RANGING = _set("range vary span")
+COUNTING = _set("number count many fewer fewest")
+SPREAD = _set("sd standard deviation se sem variability")
+LOWER_END, UPPER_END = _set("lower"), _set("upper")
+CENTRE = _set("mean average median")
+LIMIT = _set("bound limit end")
+SIGNIFICANT = _set("significant significance significantly")
+PERIODS = _set("year quarter month period week day season half annual time fiscal")
+YEARLY = _set("year yoy annual y yearly")
+EARLIER = _set("prior previous last before baseline pre initial opening beginning start old original")
+LATER = _set("current this after post final closing ending end new latest")

@@ -1,0 +1,220 @@
+"""Tie a span's words to the table's labels: exactly where that works, else by likeness."""
+
+import re
+from collections.abc import Sequence
+
+from tabverify.reasoner.index import CELL, COLS, HEADER, NAME, ROWS, Label, LabelIndex
+from tabverify.reasoner.likeness import LabelVectors
+from tabverify.reasoner.mentions import Link, Mention, Notes
+from tabverify.reasoner.paraphrase import WordVectors
+from tabverify.reasoner.syntax import Span
+from tabverify.reasoner.terms import is_figure, is_year, term, terms, weight, words
+from tabverify.table import Table
+
+LEAST_LIKENESS = 0.3
+_COMMON = 64  # a term in more labels than this cannot pick candidates while a rarer one can
+_LISTING = re.compile(r",|\b(?:and|or)\b")
+
+
+class Linker:
+    """Links the spans of one statement to one table."""
+
+    def __init__(self, table: Table, spans: Sequence[Span], statement: str, vectors: WordVectors) -> None:
+        self._table, self._vectors = table, vectors
+        self._index = table.cached(LabelIndex)
+        self._said = frozenset(terms(statement))
+        self._phrases = [frozenset(terms(span.text)) for span in spans]
+
+    def links(self, span: Span, *, loosely: bool = True) -> list[Link]:
+        """The ways to link a span, best first."""
+        phrase = words(span.text)
+        own = [term(word) for word in phrase]
+        if not own:
+            return self._symbol(span)
+        whole = sum(map(weight, set(own)))
+        links = []
+        for mentions, rest in self._covers(span, own):
+            unsaid = [t for t in rest if weight(t) == 1 or not mentions]
+            left = [t for t in unsaid if t not in self._index.context]
+            fit = min((max(mention.fits.values()) for mention in mentions), default=1.0)
+            if not left:
+                notes = {"unsaid": 1 - fit, "in caption": float(bool(unsaid))}
+                notes["split"] = float(len(mentions) > 1)
+                notes["cell"] = float(any(m.labels[0].kind == CELL for m in mentions))
+                notes["part of another"] = float(fit < 0.8 and self._is_complement(mentions[0]))
+                quality = (0.75 + 0.25 * fit) * (1 if mentions else 0.7) - 0.25 * notes["part of another"]
+                links.append(Link(mentions, quality, notes))
+                continue
+            share = sum(map(weight, set(left))) / whole
+            links.append(Link(mentions, 0.25 + 0.55 * (1 - share) * fit, _left_out(span, left, share, fit)))
+            if mentions and loosely:
+                rest_words = [word for word, t in zip(phrase, own, strict=True) if t in left]
+                for link in self._loose(span, rest_words, 1):
+                    if _compatible(link.mentions[0], mentions):
+                        link.mentions[0].offset = 1
+                        links.append(Link(mentions + link.mentions, link.quality, link.notes | {"split": 1}))
+        if loosely and max(link.quality for link in links) < 0.86:
+            known = [m.labels for link in links if len(link.mentions) == 1 for m in link.mentions]
+            for link in self._loose(span, phrase, 3):
+                label = link.mentions[0].labels[0]
+                twin = next((x for x in links if len(x.mentions) == 1 and label in x.mentions[0].labels), None)
+                if twin is None or not known:
+                    links.append(link)
+                elif "left out" in twin.notes and "likeness" not in twin.notes:  # the same label, found twice
+                    twin.notes |= link.notes
+                    twin.quality = max(twin.quality, link.quality)
+                    twin.mentions[0].fits.update({line: 1.01 for line in link.mentions[0].fits})
+        links.sort(key=lambda link: -link.quality)
+        return [link for link in links[:3] if link.quality > links[0].quality - 0.2]
+
+    def _is_complement(self, mention: Mention) -> bool:
+        """Whether the label names something else: "sales" is not "Cost of sales", nor "share" "Earnings per share"."""
+        own = mention.labels[0].terms
+        at = next((at for at, t in enumerate(own) if t in ("of", "per", "on", "from")), 0)
+        return at > 0 and all(weight(t) == 1 and t not in self._said for t in own[:at])
+
+    def _covers(self, span: Span, own: list[str]) -> list[tuple[list[Mention], list[str]]]:
+        """Cover the terms with labels, greedily; two ways if the best label has a rival on the other axis."""
+        covers = []
+        for first, used in self._exact(span, own, own):
+            mentions, rest = [first], [t for t in own if t not in used]
+            while any(weight(t) == 1 for t in rest):
+                listed = _LISTING.search(span.text)
+                found = (
+                    (mention, taken)
+                    for mention, taken in self._exact(span, rest, own)
+                    if max(mention.fits.values()) >= 0.3
+                    and (_compatible(mention, mentions) or (listed and max(mention.fits.values()) > 0.85))
+                )
+                if (further := next(found, None)) is None:
+                    break
+                mentions.append(further[0])
+                rest = [t for t in rest if t not in further[1]]
+            covers.append((mentions, rest))
+        return covers or [([], own)]
+
+    def _exact(self, span: Span, wanted: list[str], own: list[str]) -> list[tuple[Mention, frozenset[str]]]:
+        """On each axis that has a good one, the labels that hold most of the wanted terms."""
+        postings, want = self._index.postings, frozenset(wanted)
+        keys = [t for t in want if weight(t) == 1] or list(want)
+        lists = sorted((postings[t] for t in keys if t in postings), key=len)
+        shared: dict[tuple[int, frozenset[str]], dict[Label, float]] = {}
+        figures = [t for t in wanted if is_figure(t)]
+        seen: set[Label] = set()
+        for labels in lists:
+            if seen and len(labels) > _COMMON:
+                break
+            for label in labels:
+                if label not in seen:
+                    seen.add(label)
+                    common = want.intersection(label.terms)
+                    if len(figures) > 1 and _reversed(figures, label.terms):
+                        continue  # 3 - 1 is not 1 - 3
+                    shared.setdefault((label.axis, common), {})[label] = self._fit(label, common)
+
+        best: dict[int, tuple[float, frozenset[str]]] = {}
+        for (axis, common), fits in shared.items():
+            score = sum(map(weight, common)) + 0.6 * max(fits.values())
+            score += 0.01 * sum(-own.index(t) for t in common)  # settles ties the same way on every run
+            if axis not in best or score > best[axis][0]:
+                best[axis] = score, common
+        top = max((score for score, _ in best.values()), default=0)
+        found = []
+        for axis, (score, common) in sorted(best.items(), key=lambda item: (-item[1][0], -item[0])):
+            if score > top - 0.35:
+                fits = dict(shared[axis, common])
+                heavy = {t for t in common if weight(t) == 1}
+                for (other_axis, other), more in shared.items():  # the same but for small words
+                    if other_axis == axis and other != common and heavy and heavy <= other <= common:
+                        fits |= {label: fit - 0.1 for label, fit in more.items()}
+                mention = _mention(span, self._unclaimed(fits, want))
+                mention.offset = min(own.index(t) for t in common)
+                found.append((mention, common))
+        return found
+
+    def _fit(self, label: Label, common: frozenset[str]) -> float:
+        """The share of a label that the statement says; words said outside the span count for less."""
+        core = label.core
+        if len(common) == len(core):
+            return 1.0
+        said = sum(w if t in common else 0.9 * w * (t in self._said) for t, w in core.items())
+        return said / sum(core.values())
+
+    def _unclaimed(self, fits: dict[Label, float], want: frozenset[str]) -> dict[Label, float]:
+        """Drop labels that a longer span names: "revenue" is not "cost of revenue" when both are said."""
+        longer = [phrase for phrase in self._phrases if want < phrase]
+        if not longer:
+            return fits
+        free = {x: fit for x, fit in fits.items() if not any(len(p.intersection(x.terms)) > len(want) for p in longer)}
+        return free or fits
+
+    def _loose(self, span: Span, phrase: list[str], count: int) -> list[Link]:
+        figures = {t for t in map(term, phrase) if is_figure(t)}
+        if len(figures) == len(phrase):
+            return []
+        alike = self._table.cached(LabelVectors).closest(phrase, self._vectors, 12)
+        # No paraphrase changes a figure: 2021 is not 2022, nor "40 mg" "20 mg".
+        alike = [x for x in alike if figures <= set(x.label.terms) or not any(map(is_figure, x.label.terms))]
+        links: list[Link] = []
+        while alike and alike[0].score > LEAST_LIKENESS and len(links) < count:
+            best = alike[0]
+            # Labels that differ only in what the phrase does not speak of go together: "Sales 2023", "Sales 2024".
+            together = {
+                x.label: min(1.0, 0.5 + x.covered / 2)
+                for x in alike
+                if x.label.axis == best.label.axis and abs(x.said - best.said) < 0.01 and x.score > best.score - 0.15
+            }
+            alike = [x for x in alike if x.label not in together]
+            notes = {"likeness": 1 - best.score, "unlike words": 1 - best.said, "unlike label": 1 - best.covered}
+            notes |= {"unlike phrase": 1 - best.cosine, "unlike word": 1 - best.weakest, "absent": span.absent}
+            notes["close rival"] = max(0.0, 1 - 4 * (best.score - alike[0].score)) if alike else 0.0
+            notes[{HEADER: "loose header", NAME: "loose name"}.get(best.label.kind, "loose cell")] = 1
+            notes["loose figure"] = float(not figures <= set(best.label.terms))
+            mention = _mention(span, together)
+            mention.loose = True
+            links.append(Link([mention], 0.85 * best.score, notes))
+        return links
+
+    def _symbol(self, span: Span) -> list[Link]:
+        """A span without words, such as "✓" or "-", matches cells that are just that."""
+        grid, table = self._table.grid, self._table
+        cells = [(r, c) for r in table.body_rows for c in table.columns if grid[r][c] == span.text]
+        mention = Mention(span, ROWS, {r: 1.0 for r, _ in cells}, frozenset(c for _, c in cells))
+        return [Link([mention] if cells else [], 0.8)]
+
+
+def _mention(span: Span, labels: dict[Label, float]) -> Mention:
+    fits: dict[int, float] = {}
+    ordered = sorted(labels, key=labels.__getitem__, reverse=True)
+    for label in reversed(ordered):
+        fits.update(dict.fromkeys(label.lines, labels[label]))
+    return Mention(span, ordered[0].axis, fits, frozenset(label.source for label in ordered), ordered)
+
+
+def _compatible(mention: Mention, others: Sequence[Mention]) -> bool:
+    """Whether one span can name all of these at once; "Station Debub" names a header and a cell under it."""
+    return all(
+        other.axis != mention.axis
+        or not other.fits.keys().isdisjoint(mention.fits)
+        or (mention.axis == ROWS and not other.sources & mention.sources and other.labels[0].kind == CELL)
+        or (mention.axis == COLS and min(max(other.fits.values()), max(mention.fits.values())) > 0.95)
+        for other in others
+    )
+
+
+def _reversed(figures: list[str], label: tuple[str, ...]) -> bool:
+    theirs = [t for t in label if t in figures]
+    return theirs != figures and sorted(theirs) == sorted(figures) and not any(map(is_year, figures))
+
+
+def _left_out(span: Span, left: list[str], share: float, fit: float) -> Notes:
+    """What the ranker is told of a span's words that the table lacks."""
+    whole = share > 0.8
+    return {
+        "left out": share,
+        f"lacks {span.role}": float(whole),
+        "lacks year": float(any(map(is_year, left))),
+        "lacks figure": float(any(map(is_figure, left))),
+        "unsaid": 1 - fit,
+        "absent": span.absent,
+    }

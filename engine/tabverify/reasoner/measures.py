@@ -1,0 +1,271 @@
+"""What a clause says of some items: their cells, an aggregate, a comparison or a trend."""
+
+import math
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median
+from typing import NamedTuple, Protocol
+
+from tabverify.reasoner import wording
+from tabverify.reasoner.mentions import Mention
+from tabverify.reasoner.rounding import Claim, compare
+from tabverify.reasoner.scene import Check, Figure, Scene, untold
+from tabverify.reasoner.terms import is_figure, terms, weight
+from tabverify.reasoner.view import Cell, View, cell_value, yes_or_no
+from tabverify.values import Value
+
+Lines = Sequence[int]
+_BLANK = re.compile(r"(n/?a|n\.a\.|nan|null|tb[dac]|\?|unknown|nr|nd)?", re.IGNORECASE)
+_LIST = re.compile(r"[,;/(&]| and |\d")
+_DENIALS = frozenset(terms("not no non without"))
+
+
+class Measure(Protocol):
+    def check(self, items: Lines) -> Check:
+        """Whether the clause holds of these items, taken together."""
+        ...
+
+    def figure(self, items: Lines) -> Figure | None:
+        """The figure by which they are ranked."""
+        ...
+
+
+def every(checks: Iterable[Check]) -> Check:
+    """True if all hold; a failure is explained by itself alone."""
+    return _fold(list(checks), False)
+
+
+def some(checks: Iterable[Check]) -> Check:
+    """True if one holds. Blank cells do not keep the answer open when others are filled."""
+    checks = list(checks)
+    return _fold([check for check in checks if check.holds is not None] or checks, True)
+
+
+def _fold(checks: list[Check], decisive: bool) -> Check:
+    if len(checks) < 2:
+        return checks[0] if checks else untold("the table has no such cell")
+    for outcome in (decisive, None):
+        if found := [check for check in checks if check.holds is outcome]:
+            return found[0]._replace(agreeing=found[0].agreeing * len(found) / len(checks))
+    cells = [cell for check in checks for cell in check.cells]
+
+    def explain() -> str:
+        return wording.listing([check.explain() for check in checks[: wording.LISTED]], len(checks), "; ")
+
+    return Check(not decisive, cells, explain, min(c.miss for c in checks), min(c.agreeing for c in checks))
+
+
+def meets(scene: Scene, figure: Figure, claim: Claim) -> Check:
+    """A figure against a stated one, and the further figures of "26 (23.0%)" against theirs."""
+    holds, miss = compare(figure.value, claim)
+    if holds and claim.value.extras and figure.value.extras and claim.relation in ("", "~"):
+        pairs = zip(figure.value.extras, claim.value.extras, strict=False)
+        holds = all(compare(ours, claim._replace(value=theirs)).holds for ours, theirs in pairs)
+
+    def explain() -> str:
+        text = wording.stated(scene.table, figure, claim) + wording.against(claim, holds)
+        return text + (wording.sources(scene.table, figure.cells) if figure.working else "")
+
+    return Check(holds, figure.cells, explain, miss)
+
+
+def _blank(scene: Scene, cell: Cell) -> Check:
+    return Check(None, (cell,), lambda: f"{wording.place(scene.table, cell)} gives no value")
+
+
+def _quoted(scene: Scene, cell: Cell, holds: bool, otherwise: str = "") -> Check:
+    def explain() -> str:
+        text = f"{wording.place(scene.table, cell)} = {wording.quote(scene.table, cell)}"
+        return text if holds or not otherwise else f"{text}, not {otherwise}"
+
+    return Check(holds, (cell,), explain)
+
+
+class FigureTest(NamedTuple):
+    """A cell holds a stated figure, or lies between two."""
+
+    claims: Sequence[Claim]
+    any_part: bool = False  # one of several figures said of one cell, as in "54 patients, or 45%"
+
+    def __call__(self, scene: Scene, cell: Cell) -> Check:
+        figure = scene.figure(cell, self.claims[0])
+        if figure is None:
+            text = scene.table.grid[cell[0]][cell[1]]
+            if not self.claims[0].value.number and (is_yes := yes_or_no(text)) is not None:
+                return _quoted(scene, cell, is_yes == (self.claims[0].relation == ">"))
+            return _blank(scene, cell)
+        value = figure.value
+        if len(self.claims) == 2 and value.extras:  # "from 0.56 to 0.83" may quote the cell's own interval
+            ends = [Figure(end, (cell,)) for end in (value, *value.extras)[-2:]]
+            both = every(meets(scene, end, c._replace(relation="")) for end, c in zip(ends, self.claims, strict=True))
+            if both.holds or len(value.extras) > 1:
+                return both
+        if self.any_part and value.extras:
+            return some(meets(scene, Figure(part, (cell,)), self.claims[0]) for part in (value, *value.extras))
+        return every(meets(scene, figure, claim) for claim in self.claims)
+
+
+class TextTest(NamedTuple):
+    """A cell holds the stated words, or the text that they were linked to."""
+
+    text: str
+    linked: frozenset[str]
+    figure: bool = False  # the words were taken for a figure, but do not parse as one
+
+    def __call__(self, scene: Scene, cell: Cell) -> Check:
+        text = scene.table.grid[cell[0]][cell[1]]
+        if text not in self.linked and _BLANK.fullmatch(text):
+            return _blank(scene, cell)
+        wanted, held = terms(self.text), terms(text)
+        heavy = [term for term in wanted if weight(term) == 1] or wanted
+        found = text in self.linked or (bool(heavy) and set(heavy) <= set(held))
+        if self.linked and text not in self.linked and not _LIST.search(text):
+            found = False  # another cell is just these words, so this longer text is another value
+        if not found and self.figure and cell_value(scene.table, *cell):
+            return untold(f'"{self.text}" was not understood as a figure')
+        if found and len(figures := [term for term in wanted if is_figure(term)]) == 2 and len(wanted) == 2:
+            found = tuple(figures) in pairwise(term for term in held if is_figure(term))  # a score has an order
+        if _DENIALS.intersection(held[:1]) and _DENIALS.isdisjoint(wanted):
+            found = False  # "started" is not "Not started"
+        return _quoted(scene, cell, found, self.text)
+
+
+def presence(scene: Scene, cell: Cell) -> Check:
+    """With no value stated, the claim is that the cell says yes, or holds something."""
+    text = scene.table.grid[cell[0]][cell[1]]
+    if _BLANK.fullmatch(text):
+        return _blank(scene, cell)
+    holds = yes_or_no(text)
+    if holds is None:
+        value = cell_value(scene.table, *cell)
+        holds = value is None or value.number != 0
+    return _quoted(scene, cell, holds)
+
+
+class Test(NamedTuple):
+    attrs: Lines
+    run: Callable[[Scene, Cell], Check]
+    each: bool = False  # it must hold in every one of the lines, not just in one
+
+
+@dataclass(slots=True)
+class Level:
+    """What the items' cells hold."""
+
+    scene: Scene
+    view: View
+    tests: Sequence[Test]
+    ranked_by: int | None = None
+    members: Sequence[Mention] = ()  # further mentions that must name the same items
+    share: bool = False
+
+    def check(self, items: Lines) -> Check:
+        scene, cell, item = self.scene, self.view.cell, items[0]
+        checks = [
+            (every if test.each else some)(test.run(scene, cell(item, attr)) for attr in test.attrs)
+            for test in self.tests
+        ]
+        for mention in self.members:
+            where = cell(item, max(min(mention.sources, default=0), 0))
+            checks.append(_quoted(scene, where, item in mention.fits, mention.span.text))
+        return every(checks) if checks else Check(True, (), lambda: f"{self.view.items.name(item)} is listed")
+
+    def figure(self, items: Lines) -> Figure | None:
+        if self.ranked_by is None:
+            return None
+        return self.scene.figure(self.view.cell(items[0], self.ranked_by), share=self.share)
+
+
+_AGGREGATES: dict[str, tuple[Callable[[list[float]], float], str, str]] = {
+    "sum": (math.fsum, " + ", "{}"),
+    "mean": (lambda amounts: math.fsum(amounts) / len(amounts), " + ", "({}) / {}"),
+    "median": (median, ", ", "median({})"),
+    "product": (math.prod, " × ", "{}"),
+    "range": (lambda amounts: max(amounts) - min(amounts), ", ", "largest minus smallest of {}"),
+    "max": (max, ", ", "max({})"),
+    "min": (min, ", ", "min({})"),
+}
+
+
+def aggregate(scene: Scene, how: str, cells: Sequence[Cell], claim: Claim | None, share: bool = False) -> Figure | None:
+    """One figure for many cells. A spanned cell counts once."""
+    if how == "count":
+        return Figure(Value("number", len(cells)), cells, lambda: "count")
+    origins = {scene.table.origin(*cell): cell for cell in cells}.values() if len(cells) > 1 else cells
+    figures = [figure for cell in origins if (figure := scene.figure(cell, claim, share=share))]
+    if len(figures) < 2:
+        return figures[0] if figures else None
+    like = next((f.value for f in figures if f.value.kind != "nil"), figures[0].value)
+    function, separator, form = _AGGREGATES[how]
+    amounts = [figure.amount_in(like.unit) for figure in figures]
+    if how in ("max", "min"):
+        return figures[amounts.index(function(amounts))]
+    scale, unit = like.scale, like.unit
+    if how == "product":
+        amounts = [f.value.amount / (100 if f.value.unit == "%" else 1) for f in figures]
+        scale, unit = 1.0, ""
+    elif how == "range" and like.kind == "date":
+        unit = "day"
+
+    def working() -> str:
+        shown = [wording.operand(f, None if how == "product" else like) for f in figures[: wording.LISTED]]
+        return form.format(wording.listing(shown, len(figures), separator), len(figures))
+
+    value = Value("number", function(amounts) / scale, scale, unit=unit, scaled=like.scaled)
+    return Figure(value, [figure.cells[0] for figure in figures], working)
+
+
+@dataclass(slots=True)
+class Aggregate:
+    """The sum, mean or the like of the items' cells in some attributes."""
+
+    scene: Scene
+    view: View
+    how: str
+    attrs: Lines
+    claims: Sequence[Claim]
+
+    def figure(self, items: Lines) -> Figure | None:
+        cells = [self.view.cell(item, attr) for item in items for attr in self.attrs]
+        return aggregate(self.scene, self.how, cells, self.claims[0] if self.claims else None)
+
+    def check(self, items: Lines) -> Check:
+        figure = self.figure(items)
+        if figure is None or not self.claims:
+            return untold("the table has no figures for this")
+        return every(meets(self.scene, figure, claim) for claim in self.claims)
+
+
+@dataclass(slots=True)
+class Trend:
+    """The item's figures move one way at every step along the attributes."""
+
+    scene: Scene
+    view: View
+    direction: str
+    attrs: Lines
+
+    def figure(self, items: Lines) -> Figure | None:
+        return None
+
+    def check(self, items: Lines) -> Check:
+        scene = self.scene
+        figures = [f for attr in self.attrs if (f := scene.figure(self.view.cell(items[0], attr)))]
+        if len(figures) < 2:
+            return untold("the table has no series for this")
+        amounts = [figure.amount_in(figures[0].value.unit) for figure in figures]
+        wanted = 0 if self.direction == "same" else 1 if scene.rising(self.direction, figures[0].cells[0]) else -1
+        steps = [(after > before) - (after < before) for before, after in pairwise(amounts)]
+        broken = next((at for at, step in enumerate(steps) if step != wanted), None)
+        shown = figures if broken is None else figures[broken : broken + 2]
+        cells = [figure.cells[0] for figure in shown]
+
+        def explain() -> str:
+            move = ("stays level", "rises", "falls")[wanted]
+            values = wording.listing([wording.quote(scene.table, c) for c in cells[: wording.LISTED]], len(cells), " → ")
+            verdict = f"{move} at every step" if broken is None else f"breaks the claim that it {move}"
+            return f"{values} {verdict}{wording.sources(scene.table, cells)}"
+
+        return Check(broken is None, cells, explain, agreeing=1 - (broken is not None) * steps.count(wanted) / len(steps))

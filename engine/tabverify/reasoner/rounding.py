@@ -1,0 +1,107 @@
+"""When a stated figure is right: the rule of docs/reasoner.md, in one place."""
+
+from typing import NamedTuple
+
+from tabverify.values import Value, convert
+
+ABOUT = 0.035  # what "about" always allows, as a share of the figure
+ROUGH = 0.1  # the most that "about" allows a round figure or a fraction
+MULTIPLE = 0.05  # what "twice" or "a third" allows unqualified; plain rounding would let 1.5 be "twice"
+_NOISE = 1e-9
+
+
+class Claim(NamedTuple):
+    """A stated figure with its relation, which is "" for equal."""
+
+    value: Value
+    relation: str
+    text: str
+    start: int = 0  # its offset in the statement
+
+    @property
+    def is_share(self) -> bool:
+        return self.value.unit in ("%", "pp", "fraction")
+
+
+class Match(NamedTuple):
+    holds: bool | None  # None: the table cannot tell
+    miss: float = 1.0  # the distance between the two figures, as a share of the larger
+
+
+def compare(actual: Value, claim: Claim) -> Match:
+    """Whether a figure of the table, or one computed from it, bears a claim out."""
+    stated, relation = claim.value, claim.relation or claim.value.bound
+    if "date" in (actual.kind, stated.kind):
+        return _compare_dates(actual, stated, relation)
+    matches = [_compare(amount, actual.bound, stated, relation) for amount in _amounts(actual, stated)]
+    if relation in ("", "~"):
+        return next((match for match in matches if match.holds), matches[0])
+    return min(matches, key=lambda match: match.miss)  # the scale that the writer most plainly had in mind
+
+
+def _amounts(actual: Value, stated: Value) -> list[float]:
+    """The table's figure in the statement's unit, in each scale that the statement may be using."""
+    factor = convert(actual, stated.unit) if actual.unit != stated.unit else None
+    if actual.unit in ("%", "pp") and stated.unit in ("fraction", "x"):
+        return [actual.amount / 100]
+    if actual.unit in ("fraction", "x") and stated.unit in ("%", "pp"):
+        return [actual.amount * 100]
+    if factor is not None and actual.unit and stated.unit:
+        return [actual.amount * factor]
+    if actual.unit == "m" and stated.scale == 1e6:  # "10m" read as metres
+        return [actual.amount * 1e6]
+    amounts = [actual.amount]
+    if actual.scale != 1 and not stated.scaled and not actual.scaled:
+        amounts.append(actual.number)  # quoted as printed, under "in millions"
+    if stated.unit in ("%", "pp") and not actual.unit and abs(actual.amount) <= 1:
+        amounts.append(actual.amount * 100)  # a share of 0.185 is 18.5%
+    if stated.scale == 0.01 and not actual.unit:
+        amounts.append(actual.amount / 100)  # a table in cents
+    if actual.unit == "%" and not stated.unit and abs(stated.amount) < 1:
+        amounts.append(actual.amount / 100)
+    return amounts
+
+
+def _compare(amount: float, bound: str, stated: Value, relation: str) -> Match:
+    target = stated.amount
+    gap, noise = amount - target, _NOISE * abs(target)
+    miss = abs(gap) / (max(abs(amount), abs(target)) or 1)
+    if bound:  # the cell is itself a limit, such as "<0.001"
+        inside = gap <= noise if bound[0] == "<" else gap >= -noise
+        return Match((relation[:1] == bound[0]) if inside else None, miss)
+    if relation in ("", "~"):
+        return Match(abs(gap) <= tolerance(stated, relation == "~") + noise, miss)
+    if abs(gap) <= noise:
+        return Match(relation.endswith("="), miss)
+    return Match((gap > 0) == (relation[0] == ">"), miss)
+
+
+def tolerance(stated: Value, about: bool) -> float:
+    """How far a value may be from a stated figure and still round to it."""
+    size, half_step = abs(stated.amount), stated.step * stated.scale / 2
+    if stated.unit == "fraction" or (stated.unit == "x" and (stated.step >= 1 or not stated.step)):
+        return size * ROUGH if about else min(size * MULTIPLE, half_step or size)
+    if not about:
+        return half_step
+    round_step = stated.step
+    while 0 < round_step * 10 <= abs(stated.number) and not round(stated.number / round_step) % 10:
+        round_step *= 10  # the zeros of "about 1,200" are not significant
+    return max(half_step, size * ABOUT, min(round_step * stated.scale / 2, size * ROUGH))
+
+
+def _compare_dates(actual: Value, stated: Value, relation: str) -> Match:
+    """Dates compare on the parts that both give: "3 March 2026" is in "March", and after "2025"."""
+    pairs = [(a, b) for a, b in zip(_date_parts(actual), _date_parts(stated), strict=True) if a and b]
+    if not pairs:
+        return Match(None)
+    ours, theirs = zip(*pairs, strict=True)
+    if ours == theirs:
+        return Match(relation not in ("<", ">"), 0.0)
+    return Match(relation[:1] == (">" if ours > theirs else "<"))
+
+
+def _date_parts(value: Value) -> tuple[int | None, ...]:
+    if value.date:
+        return value.date
+    is_year = value.kind == "number" and value.number.is_integer() and 1000 <= value.number <= 2200
+    return (int(value.number) if is_year else None, None, None)

@@ -1,0 +1,93 @@
+"""The reasoner as a member of a bundle."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tabverify.reasoner.evidence import evidence
+from tabverify.reasoner.mentions import Notes
+from tabverify.reasoner.proposer import Reading
+from tabverify.reasoner.ranker import OUTCOMES, Belief, conjoin, matrix, outcome_notes
+from tabverify.reasoner.reader import Reader
+from tabverify.reasoner.scene import Check
+from tabverify.reasoner.view import Cell
+from tabverify.result import LABELS
+from tabverify.runtime.bundle import Member
+from tabverify.scorers.base import Opinion, Query
+from tabverify.table import Table
+
+_NOT_UNDERSTOOD = "The sentence was not understood as a claim about this table."
+
+
+class Judged(NamedTuple):
+    """A clause's belief, and for each label the reading that speaks for it most."""
+
+    belief: Belief
+    best: dict[int, tuple[Reading, Check]]
+
+
+def run(readings: Sequence[Reading]) -> tuple[list[Check], list[Notes], list[Notes]]:
+    """Run a clause's readings, and describe each to the ranker."""
+    checks = [reading.run() for reading in readings]
+    ran = list(zip(readings, checks, strict=True))
+    notes = [reading.notes | {"undecided": float(check.holds is None)} for reading, check in ran]
+    return checks, notes, [outcome_notes(reading, check) for reading, check in ran]
+
+
+class Reasoner:
+    def __init__(self, member: Member) -> None:
+        self.reader = Reader(member)
+        self._ranker = member.session("ranker.onnx", small=True)
+        self._columns = {key: {name: n for n, name in enumerate(member.options[key])} for key in ("notes", "outcomes")}
+
+    def score(self, queries: Sequence[Query]) -> list[Opinion]:
+        return [self._opinion(*query) for query in queries]
+
+    def judge(self, readings: Sequence[Reading]) -> Judged:
+        checks, notes, outcomes = run(readings)
+        inputs = {"notes": matrix(notes, self._columns["notes"]), "outcomes": matrix(outcomes, self._columns["outcomes"])}
+        chances, trusts = (output.tolist() for output in self._ranker.run(inputs))
+        totals = [0.0] * 4
+        best: dict[int, tuple[float, Reading, Check]] = {}
+        for reading, check, chance, (decides, lacks, unread) in zip(readings, checks, chances, trusts, strict=True):
+            totals[3] += chance * unread
+            for label, share in ((OUTCOMES[check.holds], chance * decides), (2, chance * lacks)):
+                totals[label] += share
+                if label not in best or share > best[label][0]:
+                    best[label] = share, reading, check
+        return Judged(Belief(*totals), {label: found[1:] for label, found in best.items()})
+
+    def _opinion(self, table: Table, statement: str) -> Opinion:
+        clauses = self.reader.clauses(table, statement)
+        if not clauses:
+            return Opinion({"entailed": 0.0, "refuted": 0.0, "unknown": 1.0}, {}, _NOT_UNDERSTOOD, "not_understood")
+        judged = [self.judge(readings) for readings in self.reader.readings(table, statement, clauses)]
+        belief = conjoin([one.belief for one in judged])
+        label = max(range(3), key=belief.__getitem__)
+        # Every clause speaks for "entailed"; for the other labels, the clause that fails.
+        deciding = judged if label == 0 else [max(judged, key=lambda one: one.belief[label])]
+        cells: dict[Cell, float] = {}
+        parts = []
+        understood = True
+        for one in deciding:
+            reading, check = one.best.get(label) or one.best[2]
+            understood &= not reading.notes.get("no reading") or bool(reading.lacking)
+            if label < 2 or (check.holds is None and check.cells):
+                for cell, relevance in evidence(reading, check).items():
+                    cells[cell] = max(relevance, cells.get(cell, 0))
+            text = check.explain() if label < 2 else _untold(reading, check)
+            clause = reading.scene.clause
+            words = statement[clause.start : clause.end].strip(" ,;.")
+            parts.append(f'"{words}" {("holds", "fails", "is open")[label]}: {text}' if len(judged) > 1 else text)
+        probabilities = dict(zip(LABELS, belief, strict=False))
+        if not understood:
+            return Opinion(probabilities, {}, _NOT_UNDERSTOOD, "not_understood")
+        return Opinion(probabilities, cells, "; ".join(parts), "not_in_table" if label == 2 else None)
+
+
+def _untold(reading: Reading, check: Check) -> str:
+    """Why the table does not settle a clause."""
+    if causes := reading.scene.spans("X"):
+        return f'a table cannot show "{causes[0].text}"'
+    if reading.lacking:
+        return f'the table has no "{reading.lacking}"'
+    return check.explain() if check.holds is None else "the table does not have all that the sentence speaks of"
