@@ -21,6 +21,10 @@ def numbers(table, col=1):
         ("(in millions, except vessels)", "Vessels", "40", 40, ""),
         ("(in millions, except employees)", "Employee costs", "40", 40e6, "$"),
         ("in millions", "Employees", "4,100", 4100, ""),
+        ("USD millions", "Customers", "4,100", 4100, ""),
+        ("in millions", "Payments to employees", "41", 41e6, "$"),
+        ("in millions", "Net debt / EBITDA", "1.8", 1.8, ""),
+        ("£m", "Dividend per share (p)", "5.1", 0.051, "£"),
         ("in millions", "Basic EPS", "0.14", 0.14, ""),
         ("in millions", "Diluted", "0.14", 0.14, ""),
         ("in millions", "Margin", "12.5%", 12.5, "%"),
@@ -64,6 +68,11 @@ def test_scale_reaches_only_amounts(caption, label, cell, amount, unit):
         ("Ratio (95% CI)", "0.68 (0.5–0.8)", 0.68, ""),
         ("1 to 3 years", "45", 45, ""),
         ("Author(s)", "3", 3, ""),
+        ("Sales excluding fuel ($m)", "95", 95e6, "$"),
+        ("Gold (koz)", "9", 9, "koz"),
+        ("Coal (Mt)", "9", 9, "Mt"),
+        ("Visits ('000)", "9", 9e3, ""),
+        ("Gas (million m3)", "9", 9e6, "m³"),
         ("Revenue", "10m", 10e6, ""),
         ("Depth", "10m", 10, "m"),
     ],
@@ -90,9 +99,14 @@ def test_section_of_per_share_figures(build):
     assert (table.value(2, 1).amount, table.value(3, 1).amount) == (18.43, 420e6)
 
 
+def test_line_that_a_total_adds_up_is_an_amount(build):
+    assert build("$m|2024 // Stores|312 // Online|45 // Total|357").value(1, 1).amount == 312e6
+    assert build("$m|2024 // Sales|357 // Stores|312").value(2, 1).amount == 312
+
+
 def test_unit_column(build):
-    table = build("Measure|Unit|2024 // Sales|$m|50 // Churn|%|4 // Waste|kg|9")
-    assert [(v.amount, v.unit) for v in table.column_values(2)[1:]] == [(50e6, "$"), (4, "%"), (9, "kg")]
+    table = build("Measure|Unit|2024 // Sales|$m|50 // Churn|%|4 // Water|million m3|9")
+    assert [(v.amount, v.unit) for v in table.column_values(2)[1:]] == [(50e6, "$"), (4, "%"), (9e6, "m³")]
 
 
 @pytest.mark.parametrize(

@@ -18,6 +18,7 @@ from tabverify import Table
         ("|Basic|Pro // Colour|red|blue // Price|5|9 // Seats|1|5", (0,)),
         ("Club|Founded|Titles // Ash|1901|n/a // Elm|1923|4 // Oak|1950|2", (0,)),
         ("Dose|10|20|50 // Ash|3|9|4 // Elm|8|2|7", (0,)),
+        ("||Ships|Ships // ||In|Out // Land|Port|| // UK|Oban|1.5|2 // UK|Hull|3.5|4", (0, 1, 2)),
         ("Ash|5 // Elm|7 // Oak|4", ()),
         ("Van report|| // || // Van|Miles|Seats // Ash|800|3", (2,)),
     ],
@@ -70,7 +71,8 @@ def test_rank_is_not_a_label(build):
 
 def test_sections_nest_and_end_at_their_totals(build):
     table = build(
-        "|2024|2023 // Assets|| // Current assets:|| // Cash|12|10 // Stock|31|25 // Total current assets|43|35"
+        "|2024|2023 // Assets|| // Current assets:|| // Cash|12|10 // Stock|31|25 // Total current"
+        " assets|43|35"
         " // Land|50|50 // Total assets|93|85 // Staff|7|6"
     )
     assert table.section_path(5) == ("Assets", "Current assets:")

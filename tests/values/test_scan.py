@@ -22,7 +22,8 @@ def amounts(text):
         ("It may be the second-highest in May, at 3 in total.", ["second", "May", "3"]),
         ("Site S1 used 3D scans in the 1990s, 30 frames per second.", ["30"]),
         ("Q3 2024 beat FY23 by half a million, p<0.05.", ["Q3 2024", "FY23", "half a million", "<0.05"]),
-        ("A double-digit rise in a year.", []),
+        ("A double-digit rise in R1, to $12 a month.", ["$12"]),
+        ("It cost R2.5 billion within an hour.", ["R2.5 billion", "an hour"]),
         ("Rooms 1,2,3 were full.", ["1", "2", "3"]),
     ],
 )
@@ -54,18 +55,18 @@ def test_range_shares_its_unit():
     assert [value.unit for _, _, value in scan_values("10–20% of $3 to 5")] == ["%", "%", "$", "$"]
 
 
-PIECES = [
-    *"0 1 7 10 12 31 100 000 2024 99999 . , , : / - − – + ( ) [ ] $ € % ± < ≥ × ^ e E ² ⁻ ½ ٣ ① * ' İ ſ".split(),
-    *"m k bn million a one twenty hundred and half third point minus may march Q1 FY H2 pm st th of to kg per".split(),
-    *" " * 12,
-]
+PIECES = """
+    0 1 7 10 12 31 100 000 2024 99999 . , , : / - − – + ( ) [ ] $ € % ± < ≥ × ^ e E ² ⁻ ½ ٣ ① * ' İ ſ R
+    m k bn million a one twenty hundred and half third point minus may march Q1 FY H2 pm st th of to kg per
+    in out hour
+"""
 
 
 def test_any_text_gives_ordered_finite_values():
     rng = random.Random(1)
-    found = 0
+    pieces, found = [*PIECES.split(), *" " * 20], 0
     for _ in range(12_000):
-        text = "".join(rng.choices(PIECES, k=rng.randint(1, 9)))
+        text = "".join(rng.choices(pieces, k=rng.randint(1, 9)))
         whole, at = parse_value(text, rng.choice(".,")), 0
         assert whole is None or math.isfinite(whole.amount), text
         for start, end, value in scan_values(text):
@@ -74,6 +75,11 @@ def test_any_text_gives_ordered_finite_values():
     assert found > 4000
 
 
-def test_long_runs_of_number_words():
+def test_any_run_of_number_words():
+    rng = random.Random(4)
+    words = [word for word in PIECES.split() if word.isalpha()]
+    for _ in range(3000):
+        text = " ".join(rng.choices(words, k=rng.randint(1, 8)))
+        assert all(start < end <= len(text) for start, end, _ in scan_values(text)), text
     for phrase in ("one thousand ", "twenty one hundred and ", "one point one ", "minus ", "a "):
         assert all(math.isfinite(amount) for amount in amounts(phrase * 400 + "5"))

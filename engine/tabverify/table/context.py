@@ -116,6 +116,8 @@ class Context:
         """Take the nearest scale, unless a nearer unit, an exception or the sort of figure keeps it away."""
         own, head, section, _ = nearest
         sort = own.sort or head.sort
+        if own.sort in ("count", "price") and self._is_an_amount(value, row):
+            sort = head.sort
         is_fine = section.sort in ("per", "rate", "ratio") and value.step < 1
         if sort in ("", "price") and (section.sort == "shares" or is_fine):
             sort = section.sort
@@ -135,6 +137,13 @@ class Context:
                 return scale, unit or column.currency
             return scale, unit if sort in ("per", "price") or unit != hint.unit else ""
         return 0.0, unit
+
+    def _is_an_amount(self, value: Value, row: int) -> bool:
+        """Whether a line such as "Stores" or "Staff" is money: it has a currency, or a total adds it up."""
+        table = self._table
+        if "number of" in " ".join(table.row_label(row)).lower():
+            return False
+        return row in table.summed_rows or (value.unit in MONEY and value.step > 0.01)
 
     def _reaches(self, hint: Hint, sort: str, value: Value, row: int, column: Column) -> float:
         """The scale that a general statement such as "in millions, except shares" gives this figure."""

@@ -26,8 +26,8 @@ def header_cells(sheet: Sheet, layout: Layout) -> list[tuple[Cell, ...]]:
     paths = []
     for col in range(sheet.n_cols):
         cells: dict[str, Cell] = {}
-        for level in owners:
-            if cell := level[col]:
+        for line in owners:
+            if cell := line[col]:
                 cells.setdefault(grid[cell[0]][cell[1]], cell)
         paths.append(tuple(cells.values()))
     return paths
@@ -137,7 +137,7 @@ def sections(sheet: Sheet, layout: Layout, totals: Mapping[int, int]) -> dict[in
             heading = row
         elif heading is not None and row in totals and names_section(label(row), names[heading]):
             named_total.setdefault(heading, row)
-    found = {}
+    found: dict[int, tuple[int, ...]] = {}
     path: tuple[int, ...] = ()
     run: tuple[int, ...] = ()  # headings with no data between them nest
     closed = False

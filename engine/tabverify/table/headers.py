@@ -16,7 +16,8 @@ MAX_HEADER_ROWS = 6
 _LOOKAHEAD = 12
 # Opens a period that the next header row completes.
 PERIOD_LEAD = re.compile(
-    r"\b(?:end(?:ed|ing)|as (?:of|at)|fiscal|year end|due (?:by|in))\b|^(?:at )?[a-z]+ [0-3]?[0-9],$|^(?:at )?3[01] [a-z]+$",
+    r"\b(?:end(?:ed|ing)|as (?:of|at)|fiscal|year end|due (?:by|in))\b"
+    r"|^(?:at )?[a-z]+ [0-3]?[0-9],$|^(?:at )?3[01] [a-z]+$",
     re.I,
 )
 _NAMES_ROWS = re.compile(
@@ -120,6 +121,9 @@ def _continues(sheet: Sheet, headers: list[int], row: int) -> bool:
         return True
     if not own:
         return False
+    # pandas writes the names of a frame's index in a row of their own, under blanks.
+    if own[-1] == stub + len(own) < sheet.n_cols - 1 and line[stub] and not any(above[: own[-1] + 1]):
+        return all(shape_of(text) is Shape.TEXT for text in line if text)
     if all(_COLUMN_NUMBER.fullmatch(line[col]) for col in own) and line[own[0]] == "(1)" and len(own) > 1:
         return True
     unlabelled = not line[stub] or line[stub] == above[stub] or line[stub].lower() in ("unit", "units")

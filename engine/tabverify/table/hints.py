@@ -2,8 +2,10 @@
 
 import re
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from itertools import pairwise
+from typing import NamedTuple
 
+from tabverify.table.sorts import SORT_CUES, Sort, sort_of
 from tabverify.values.units import (
     CURRENCIES,
     HUNDREDTHS,
@@ -13,9 +15,7 @@ from tabverify.values.units import (
     SCALE_WORDS,
     unit_named,
 )
-
-# Sorts of figure that a scale stated for the whole table does not, or may not, reach.
-Sort = Literal["", "statistic", "spread", "year", "per", "price", "ratio", "rate", "shares", "count"]
+from tabverify.values.words import word_set
 
 
 class Hint(NamedTuple):
@@ -29,8 +29,9 @@ class Hint(NamedTuple):
 NO_HINT = Hint()
 
 MONEY_WORDS = re.compile(
-    r"revenue|sales|income|profit|cost|expens|earning|asset|liabilit|debt|cash|ebit|budget|turnover|spend|gdp|"
-    r"value|amount|capital|market cap|funding|loss|price|fee|salar|worth|gross|export|import|invest|equity|tax"
+    "revenue|sales|income|profit|cost|expens|earning|asset|liabilit|debt|cash|ebit|budget|turnover|spend|"
+    "gdp|value|amount|capital|market cap|funding|loss|price|fee|salar|worth|gross|export|import|invest|"
+    "equity|tax"
 )
 COUNT_WORDS = re.compile(
     r"popul|user|viewer|param|token|share|unit|passenger|visitor|subscriber|customer|people"
@@ -40,16 +41,19 @@ _CURRENCY = re.compile(
     rf"[$€£¥₹₩₽](?! ?[1-9])|\b(?:{_CODES})(?=m?\b|bn\b)|\b(?:dollars|euros|yen|sterling)\b"
 )
 _SCALE = re.compile(
-    r"(?<![0-9] )(?<![0-9])(?<!per )(?<!per-)(?:\b|(?<=\bin))(thousand|million|billion|trillion|lakh|crore)(s?)\b"
-    rf"|(?:[$€£¥₹]|\b(?:{_CODES}))[ '’]?(k|mm?|mn|mio|bn?|tn)\b"
-    r"|(?:(?<=[(\[_])|(?<=, )|(?<=in )|^)(k|mm?|mn|mio|bn?)(?= ?[$€£]| (?:usd|eur|gbp)|(?<=[no])(?:[)\]]|$))"
-    r"|(?<![0-9,.])(?<![0-9] )(?<!per )(?<!/)(000(?:,000)?|(?:(?<=[x×] )|(?<=[x×])|(?<=in ))1,?000(?:,?000)?)(?:['’]?s)?\b"
+    # "in millions", but not "5 million" or "per million"
+    r"(?<![0-9] )(?<![0-9])(?<!per[ -])(?:\b|(?<=\bin))(thousand|million|billion|trillion|lakh|crore)(s?)\b"
+    rf"|(?:[$€£¥₹]|\b(?:{_CODES}))[ '’]?(k|mm?|mn|mio|bn?|tn)\b"  # "£m"
+    r"|(?:(?<=[(\[_])|(?<=, )|(?<=in )|^)(k|mm?|mn|mio|bn?)"  # "(M€)", "(bn)"
+    r"(?= ?[$€£]| (?:usd|eur|gbp)|(?<=[no])(?:[)\]]|$))"
+    r"|(?<![0-9,./])(?<![0-9] )(?<!per )"  # "$'000", "x 1,000"
+    r"(000(?:,000)?|(?:(?<=[x×] )|(?<=[x×])|(?<=in ))1,?000(?:,?000)?)(?:['’]?s)?\b"
 )
 _STATED = re.compile(rf"(?:^|[(\[,$€£¥₹'’]|\bin|\b(?:{_CODES}|dollars|euros))[ ]?$")
 _EXCEPT = re.compile(r"\b(?:except|excluding|other than)\b([^)]*)")
-_FILLER = frozenset(
-    "and or for the of in as which are is data amount figure information number where otherwise noted stated "
-    "indicated reflected per value all".split()
+_FILLER = word_set(
+    "and or for the of in as which are is data amount figure information number where otherwise noted "
+    "stated indicated reflected per value all"
 )
 _PER_SOMETHING = re.compile(r"\bper[ -]\w+")
 _PAIR = re.compile(
@@ -60,62 +64,21 @@ _STATED_PERCENT = re.compile(
     r"[(\[] ?(?:%|per ?cent(?:age)?s?\b)|\bin (?:%|per ?cent)|\bas an? (?:%|percent)|, ?%|^%"
 )
 _UNIT_PLACES = re.compile(
-    r"[(\[](?:in )?([^()\[\],;]{1,24})(?=[)\],;])|(?:, ?|\bin )([^(),;]{1,20})(?=$|[,;)]| \()|[_ ]([^\s_()]{2,12})$"
+    r"[(\[](?:in )?([^()\[\],;]{1,24})(?=[)\],;])|(?:, ?|\bin )([^(),;]{1,20})(?=$|[,;)]| \()"
+    r"|[_ ]([^\s_()]{2,12})$"
 )
-_NOT_UNITS = frozenset(
-    "d l x y in second times bar min mi mo ha pp fold degree t pct year month week day hour".split()
+_NOT_UNITS = word_set(
+    "d l x y in second times bar min mi mo ha pp fold degree t pct year month week day hour"
 )
+_SCALE_BEFORE_UNIT = re.compile(r"^(?:(?:thousand|million|billion)s?(?: of)?|['’]?000s?) ")
 _TIMED = re.compile(r"time|durat|latenc|delay|period|cycle|elapsed|sec|^t\b")
 _PERIODS = frozenset({"days", "yrs", "hrs", "mins", "secs", "feet"})
-_SORTS: tuple[tuple[Sort, str], ...] = (
-    (
-        "spread",
-        r"^\(?(?:s\.?[de]\.?m?|std\.? ?(?:dev|err)\w*\.?|standard (?:deviation|error)s?|[tz][- ]stat\w*)\)?$",
-    ),
-    (
-        "statistic",
-        r"^(?:[pf]|[ptzf][- ]?val(?:ue)?s?|sig\.?|n|df|notes?|ref\.?|rank|pos|no\.?|#|id|or|hr|rr)\W*$|\bp[- ]val",
-    ),
-    (
-        "year",
-        r"^(?:fiscal |financial )?year$|\b(?:date|founded|established|opened|built)\b|\byear of\b|^maturity$",
-    ),
-    ("", r"\bnumerator\b|\b(?:income|earnings|loss)\b.* (?:used (?:in|for|to)|for (?:basic|diluted))\b"),
-    (
-        "shares",
-        r"(?:weighted|average|number of|diluted|basic|outstanding)\b(?!.*\bper\b).*\bshares\b|\bdenominator\b",
-    ),
-    (
-        "shares",
-        r"\bshares (?:outstanding|used|in issue)|^(?:common |ordinary )?shares$|^weighted.*\bshares\b",
-    ),
-    (
-        "per",
-        r"\bper[ -](?!cent|annum|year|month|quarter|the|books|consolidated|financial|balance|statement)\w",
-    ),
-    (
-        "per",
-        r"\b(?:eps|dps|arpu)\b|\b(?:share|stock|average|unit|exercise|selling) price|grant.date fair value",
-    ),
-    ("price", r"\b(?:price|basic|diluted)$|^dividends? (?:declared|paid)$"),
-    (
-        "ratio",
-        r"\bratio\b|\b(?:multiple|index|score|rating|age)$|^days\b|\b(?:useful|remaining)\b.* (?:life|lives|term)\b",
-    ),
-    ("rate", r"^(?!.* (?:at|of|in|on) ).*\b(?:rate|margin|yield|growth|share)$|^return on\b"),
-    ("count", r"\b(?:number|no\.) of\b|^# ?of|\b(?:employees|headcount|staff|ftes?|stores|branches|count)$"),
-)
-_SORT_PATTERNS = tuple((sort, re.compile(pattern)) for sort, pattern in _SORTS)
-_ASIDES = re.compile(r" ?\([^()]*\)|[:*†‡⁰¹²³⁴-⁹ᵃ-ᶻ]+$")
 _WORD = re.compile(r"[a-z]+")
-# A text with none of these words and marks says nothing, which spares most labels every pattern above.
+# A text with none of these marks and words says nothing, which spares most labels every pattern above.
 _MARK = re.compile(r"[%(\[$€£¥₹₩₽,_/#°µμ²]|000").search
-_CUES = frozenset(
-    "p f n df sig note notes ref rank pos no id or hr rr s sd se sem std standard stat statistic value val year date "
-    "founded established opened built maturity shares denominator per eps dps arpu price basic diluted dividend dividends grant ratio multiple index score "
-    "rating age days life lives term rate margin yield growth share return number employees headcount staff fte ftes "
-    "stores branches count in percent percentage percentages usdm eurm gbpm bps cents pence".split()
-) | {name.lower() for name in (*SCALE_WORDS, *CURRENCIES)}
+_CUES = SORT_CUES.union(
+    SCALE_WORDS, CURRENCIES, word_set("in percent percentage percentages usdm eurm gbpm bps"), HUNDREDTHS
+)
 MAX_HINT_CHARS = 600
 _SHORT_CAPTION = 140  # a longer one names units of many things, not of every figure
 
@@ -150,12 +113,13 @@ def read_hint(text: str, prose: bool = False) -> Hint:
 @lru_cache(maxsize=4096)
 def _read(text: str, prose: bool) -> Hint:
     lower = text.lower()
-    excepted = _EXCEPT.search(lower)
+    first_scale = _SCALE.search(lower)
+    excepted = first_scale and _EXCEPT.search(lower, first_scale.end())
     stated = lower[: excepted.start()] + lower[excepted.end() :] if excepted else lower
     scales = [match for match in _SCALE.finditer(stated) if not prose or _is_stated(match, stated)]
     scale = _size(scales[0]) if scales else 0.0
     exceptions = _exceptions(excepted[1]) if excepted else []
-    for before, match in zip(scales, scales[1:], strict=False):  # "dollars in millions, shares in thousands"
+    for before, match in pairwise(scales):  # "dollars in millions, shares in thousands"
         if _size(match) != scale:
             exceptions += _exceptions(stated[before.end() : match.end()])
     pair = bool(_PAIR.search(stated))
@@ -167,27 +131,22 @@ def _read(text: str, prose: bool) -> Hint:
             unit = CURRENCIES[currency[0]]
         elif percent and not scale:
             unit = "%"
-        if prose and unit == "%" and len(text) > _SHORT_CAPTION:
-            unit = ""
-        if (
-            (not unit or (prose and unit == "%"))
-            and not excepted
-            and not (prose and len(text) > _SHORT_CAPTION)
-        ):
+        if prose and len(text) > _SHORT_CAPTION:
+            unit = "" if unit == "%" else unit
+        elif not excepted and (not unit or (prose and unit == "%")):
             named = _named_units(text, lower, prose)
             if len({*named, *([(0.0, unit)] if unit else [])}) > 1 and prose:
                 unit = ""  # a caption that names several units does not say which is where
             elif named:
                 scale, unit = scale or named[0][0], named[0][1]
-    hint = Hint(scale, unit, "" if prose else _sort(stated), pair, tuple(exceptions))
+    hint = Hint(scale, unit, "" if prose else sort_of(stated), pair, tuple(exceptions))
     return NO_HINT if hint == NO_HINT else hint
 
 
 def _is_stated(match: re.Match[str], text: str) -> bool:
     """Tell "in millions" and "(£ million)" from "a million people" and "thousands were lost"."""
-    return (
-        not match[1]
-        or bool(_STATED.search(text, max(match.start() - 9, 0), match.start()))
+    return not match[1] or (
+        bool(_STATED.search(text, max(match.start() - 9, 0), match.start()))
         and (match.start() > 0 or text[match.end() : match.end() + 4] in ("", " of "))
     )
 
@@ -215,36 +174,35 @@ def _named_units(text: str, lower: str, prose: bool) -> list[tuple[float, str]]:
     """The scale and unit of "Mass (g)", "Age, years", "latency_ms" or "Params (M)"."""
     found = []
     for match in _UNIT_PLACES.finditer(text):
-        name = (match[1] or match[2] or match[3]).strip()
-        bracketed = bool(match[1])
-        if prose and (match[3] or len(name) == 1):
+        name = _SCALE_BEFORE_UNIT.sub("", (match[1] or match[2] or match[3]).strip())
+        if (prose and (match[3] or len(name) == 1)) or not _could_be_unit(name, match, text):
             continue
-        is_plural = text[match.start() - 1 : match.start()].isalpha() or text.islower()  # "Author(s)"
-        if (
-            (name == "s" and is_plural and not _TIMED.search(lower))
-            or name == "bp"
-            or (name in "kKMBT" and not bracketed and match[0][0] != "_")
-        ):
-            continue
-        if not bracketed and (
-            name.lower() in _NOT_UNITS or (match[3] and name.isupper() and name[-1] != "B")
-        ):
-            continue
-        if (
-            match[3]
-            and match[0][0] == " "
-            and (len(name) > 4 or name in _PERIODS or text[match.start() - 1].isdigit())
-        ):
-            continue  # "1 to 3 years" and "Over 5 kg" name a class, and do not measure it
+        if name == "p" and re.search("share|eps|dividend|price", lower):
+            name = "pence"
         if name.lower() in HUNDREDTHS:
             found.append((0.01, HUNDREDTHS[name.lower()]))
         elif _is_scale_letter(name, lower):
             found.append((SCALE_LETTERS[name.lower()], ""))
-        elif (unit := unit_named(name)) and name not in ("d", "l", "y") and (bracketed or unit not in MONEY):
+        elif (unit := unit_named(name)) and (match[1] or unit not in MONEY):
             found.append((0.0, unit))
     if not found and not prose and len(text) > 1 and lower not in _NOT_UNITS and (unit := unit_named(text)):
         found.append((0.0, unit))
     return found
+
+
+def _could_be_unit(name: str, match: re.Match[str], text: str) -> bool:
+    before = text[match.start() - 1 : match.start()]
+    if name in ("bp", "d", "l", "y"):  # base pairs, and footnote marks
+        return False
+    if match[1]:
+        is_plural = name == "s" and (before.isalpha() or text.islower())  # "Author(s)"
+        return not is_plural or bool(_TIMED.search(text.lower()))
+    if name.lower() in _NOT_UNITS or (len(name) == 1 and name in "kKMBT"):
+        return False
+    if match[3] and match[0][0] == " ":  # "1 to 3 years" and "Over 5 kg" name a class, and do not measure it
+        is_initials = name.isupper() and name.isalpha() and name[-1] != "B"
+        return not (is_initials or len(name) > 4 or name in _PERIODS or before.isdigit())
+    return True
 
 
 def _is_scale_letter(name: str, lower: str) -> bool:
@@ -255,17 +213,7 @@ def _is_scale_letter(name: str, lower: str) -> bool:
     return name == "k" or (name == "K" and not re.search(r"temp|^t|point", lower))
 
 
-def _sort(lower: str) -> Sort:
-    bare = _ASIDES.sub("", lower.replace("_", " ")).strip() or lower
-    for sort, pattern in _SORT_PATTERNS:
-        if pattern.search(bare) or (sort == "per" and pattern.search(lower)):
-            return sort
-    return ""
-
-
-_NOTE_WORDS = frozenset(
-    {"amounts", "figures", "all", "in", "of", "us", "u", "s", "m", "k", "bn", "unaudited", "inthousands"}
-)
+_NOTE_WORDS = word_set("of bn in amounts figures all s unaudited inthousands u k us m")
 
 
 def is_unit_note(text: str) -> bool:
@@ -276,5 +224,8 @@ def is_unit_note(text: str) -> bool:
     if text[0] in "([" and text[-1] in ")]":
         return True
     words = _WORD.findall(_EXCEPT.sub("", text.lower()))
-    known = (word in _NOTE_WORDS or word in SCALE_WORDS or word in CURRENCIES for word in words)
+    known = (
+        word in _NOTE_WORDS or word in SCALE_WORDS or word in CURRENCIES or (hint.scale and unit_named(word))
+        for word in words
+    )
     return all(known) or bool(unit_named(text)) or bool(_PAIR.fullmatch(text.lower()))

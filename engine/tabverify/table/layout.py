@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from tabverify.errors import InputError
@@ -11,7 +12,8 @@ from tabverify.table.sheet import AFFIXES, SAMPLE_ROWS, Shape, Sheet, shape_of
 
 MAX_LABEL_COLS = 3
 _NOTE = re.compile(
-    r"(?i:notes?|sources?|abbreviations?|key|legend|nb)\b ?[:.]|[*∗⁎†‡§¶⁰¹²³⁴-⁹ᵃ-ᶻ]|\(\w\) ?\w|[a-e1-9][.)]? [A-Z]"
+    r"(?i:notes?|sources?|abbreviations?|key|legend|nb)\b ?[:.]|[*∗⁎†‡§¶⁰¹²³⁴-⁹ᵃ-ᶻ]|\(\w\) ?\w"
+    r"|[a-e1-9][.)]? [A-Z]"
 )
 _RANK = re.compile(r"(?:#|no|nr|pos|position|rank|place|rk|index|id|s/?n|unnamed: 0|)\.?", re.I)
 # Stub headings over attributes or line items, rather than over a list of like things.
@@ -157,7 +159,7 @@ def _headings(
         for row in rows
         if grid[row][stub][:6].lower() == "total "
     }
-    candidates = [(row, after) for row, after in zip(rows, rows[1:], strict=False) if row in lone]
+    candidates = [(row, after) for row, after in pairwise(rows) if row in lone]
     labelled = [row for row, _ in candidates if lone[row] <= stub]
     # Sections begin at the top, and hold more than one row on average.
     from_the_top = bool(labelled) and labelled[0] == rows[0] and len(rows) >= 2.5 * len(labelled)
@@ -190,7 +192,7 @@ def _headings(
 def _panel_headers(
     sheet: Sheet, headers: list[int], rows: list[int], lone: dict[int, int], columns: list[int]
 ) -> list[int]:
-    """Unlabelled rows of periods or words amid the figures: the header of a second table, stacked under the first."""
+    """Unlabelled periods or words amid the figures: the header of a second table, stacked below."""
     grid, stub = sheet.grid, columns[0]
     if not headers or grid[headers[-1]][stub] or len(rows) > 4 * SAMPLE_ROWS:
         return []

@@ -13,7 +13,7 @@ Form = tuple[str, str, int]
 
 
 def is_transposed(sheet: Sheet, layout: Layout, read: Read) -> bool:
-    """An attribute keeps one form, so in a transposed table cells resemble their row more than their column."""
+    """An attribute keeps one form, so transposed cells resemble their row more than their column."""
     cols = [col for col in layout.columns if col > layout.label_cols[-1]][:_SAMPLE]
     rows = layout.body_rows[:_SAMPLE]
     if len(cols) < 2 or len(rows) < 2:

@@ -162,6 +162,13 @@ class Table:
         return frozenset(self._totals)
 
     @_lazy
+    def summed_rows(self) -> frozenset[int]:
+        """The rows that some total is seen to add up."""
+        return frozenset(
+            row for total, first in self._totals.items() for row in range(first, total)
+        ).intersection(self.body_rows)
+
+    @_lazy
     def _totals(self) -> dict[int, int]:
         return totals.total_rows(self._sheet, self.layout, self._written.read)
 
@@ -249,6 +256,6 @@ class Table:
         return self._context.column(col)
 
     def doubt(self, col: int) -> str:
-        """What is ambiguous about a column's figures or dates, and how they were read; blank if nothing is."""
+        """What is ambiguous about a column's values, and how they were read; blank if nothing is."""
         key = ("doubt", col)
         return self._memo[key] if key in self._memo else self._memo.setdefault(key, self._written.doubt(col))

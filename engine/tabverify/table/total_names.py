@@ -7,7 +7,8 @@ from tabverify.table.hints import MONEY_WORDS
 
 _ASIDE = re.compile(r" ?\([^()]*\)|[^\w %&/-]|[⁰¹²³⁴-⁹ᵃ-ᶻ]")
 _CUE = re.compile(
-    r"total|sum|all|aver|avg|mean|median|net|gross|operating|balance|combined|consolidated|group|company|world|"
+    r"total|sum|all|aver|avg|mean|median|net|gross|operating|balance|combined|consolidated"
+    r"|group|company|world|"
     r"nation|global|full|whole|annual|year|fy|ytd|before|profit|ebit|end|closing|pooled|entire"
 ).search
 _TOTAL = re.compile(
@@ -15,7 +16,8 @@ _TOTAL = re.compile(
 )
 _SHARE_OF_TOTAL = re.compile(r"%|percent|\b(?:of|to) total")
 _SUMMARY = re.compile(
-    r"(?!above|below|batting|bowling|moving)(?:\w+[ -])?(?:average|avg|mean|median|overall)|all|combined|pooled"
+    r"(?!above|below|batting|bowling|moving)(?:\w+[ -])?(?:average|avg|mean|median|overall)|all"
+    r"|combined|pooled"
     r"|(?:overall|average|mean) (?:of|for|across|all) .*|(?:all|whole|entire|full|overall) "
     r"(?:patients|participants|subjects|respondents|adults|ages|sample|cohort|groups|years|study)"
 )

@@ -123,7 +123,8 @@ class _Rows:
         """How many of the open lines this row is the sum or difference of."""
         if len(self.open) < 2:
             return 0
-        probes, tried = 1 if name is Name.PLAIN else 4, set()
+        probes = 1 if name is Name.PLAIN else 4
+        tried: set[int] = set()
         for col in self.cols:
             total = self.read(row, col)
             if not total or not (target := _amount(total)):

@@ -46,9 +46,9 @@ class Written:
         if not text or not self._has_affixes:
             return text
         before, after = col - 1, col + 1
-        while before >= 0 and before not in self._content and line[before] in PREFIXES:
+        while before >= max(col - 2, 0) and before not in self._content and line[before] in PREFIXES:
             text, before = line[before] + text, before - 1
-        while after < len(line) and after not in self._content and line[after] in SUFFIXES:
+        while after < min(col + 3, len(line)) and after not in self._content and line[after] in SUFFIXES:
             text, after = text + line[after], after + 1
         return text
 
@@ -68,7 +68,7 @@ class Written:
             if "(" in text and line[col + 1 : col + 2] and line[col + 1] in SUFFIXES:
                 return parse_value(text + line[col + 1], self.decimal(col))
             return parse_value(line[col], self.decimal(col)) if text != line[col] else None
-        if value.extras or value.unit or value.number >= 100 and text[:2] == "10":
+        if value.extras or value.unit or (value.number >= 100 and text[:2] == "10"):
             return self._settle(value, text, col)
         return value
 
@@ -137,7 +137,8 @@ class Written:
                 if self.day_first(col) is not None:
                     break
                 return (
-                    f"{match[0]} may be day or month first and nothing in the table tells, so such dates are read "
+                    f"{match[0]} may be day or month first and nothing in the table tells, so such dates are"
+                    " read "
                     'as text; write them as 2024-02-01, or put "dd/mm" or "mm/dd" in the header'
                 )
         figures = [text for text in cells if any(map(str.isdigit, text))]
@@ -146,7 +147,10 @@ class Written:
         )
         if either_way and not self._decimal and not self._fact("commas", None):
             example = next(text for text in figures if "." in text)
-            return f'{example} is read with a decimal point; if the point groups thousands, set the decimal mark to ","'
+            return (
+                f"{example} is read with a decimal point; "
+                'if the point groups thousands, set the decimal mark to ","'
+            )
         return ""
 
 

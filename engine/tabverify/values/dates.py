@@ -6,7 +6,8 @@ import re
 from tabverify.values.value import Value
 from tabverify.values.words import ORDINALS
 
-MONTH_NAMES = "january february march april may june july august september october november december".split()
+_MONTH_NAMES = "january february march april may june july august september october november december"
+MONTH_NAMES = _MONTH_NAMES.split()
 MONTHS = {name[:size]: n for n, name in enumerate(MONTH_NAMES, 1) for size in (3, 9)} | {"sept": 9}
 PERIOD_WORDS = frozenset({"q", "h", "fy", "fiscal", "financial", "first", "second", "third", "fourth"})
 NO_YEAR = 4  # a leap year that no real date has, so that dates without a year still sort
@@ -25,12 +26,16 @@ _ISO = re.compile(r"([12][0-9]{3}) ?([-/.]) ?([01]?[0-9]) ?\2 ?([0-3]?[0-9])(?![
 _YEAR_MONTH = re.compile(rf"((?:19|20)[0-9][0-9])-(0[1-9]|1[0-2]){_END}")
 _MONTH_YEAR = re.compile(rf"(0[1-9]|1[0-2])/((?:19|20)[0-9][0-9]){_END}")
 NUMERIC_DATE = re.compile(
-    r"([0-3]?[0-9]) ?(?:([-/.]) ?([0-3]?[0-9]) ?\2 ?([12][0-9]{3})|/([0-3]?[0-9])/([0-9][0-9]))(?![0-9]|[./-][0-9])"
+    r"([0-3]?[0-9]) ?(?:([-/.]) ?([0-3]?[0-9]) ?\2 ?([12][0-9]{3})"
+    r"|/([0-3]?[0-9])/([0-9][0-9]))(?![0-9]|[./-][0-9])"
 )
 _FISCAL = r"(?:fy ?['’-]?|(?:fiscal|financial)(?: year)? )"
 _PERIOD_YEAR = r"((?:19|20)[0-9][0-9]|(?<=[yqh'’-])[0-9][0-9]|(?<=fy )[0-9][0-9])"
 _FISCAL_YEAR = re.compile(rf"{_FISCAL}{_PERIOD_YEAR}(?:[/–-]((?:20)?[0-9][0-9]))?{_END}", re.I)
-_PART = r"(q[1-4]|h[12]|[1-4]q|[12]h(?=[0-9]{2}\b| 20)|(?:first|second|third|fourth|1st|2nd|3rd|4th)[ -](?:quarter|half))"
+_PART = (
+    r"(q[1-4]|h[12]|[1-4]q|[12]h(?=[0-9]{2}\b| 20)"
+    r"|(?:first|second|third|fourth|1st|2nd|3rd|4th)[ -](?:quarter|half))"
+)
 _PART_FIRST = re.compile(rf"{_PART}(?:(?:,? of |,? | ?[-/'’])?{_FISCAL}?{_PERIOD_YEAR}{_END}|\b)", re.I)
 _YEAR_FIRST = re.compile(rf"{_FISCAL}?{_PERIOD_YEAR}[ -]?(q[1-4]|h[12])\b", re.I)
 _CLOCK = re.compile(

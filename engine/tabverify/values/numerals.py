@@ -20,7 +20,7 @@ MAX_DIGITS = 30
 
 
 def read_numeral(text: str, decimal: str = ".") -> tuple[str, int] | None:
-    """Return the numeral as `float` reads it, and its decimal places. `decimal` settles "1.234" and "1,234"."""
+    """The numeral as `float` reads it, and its decimal places. `decimal` settles "1.234" and "1,234"."""
     text = text.translate(_UNGROUP)
     if len(text) > MAX_DIGITS:
         return None
@@ -35,5 +35,5 @@ def read_numeral(text: str, decimal: str = ".") -> tuple[str, int] | None:
 
 
 def decimal_evidence(text: str) -> int:
-    """Among numerals that can be read in one way only: those with a decimal comma, less those with a point."""
+    """The count of numerals that need a decimal comma, less those that need a decimal point."""
     return sum(bool(_COMMA.fullmatch(run)) - bool(_POINT.fullmatch(run)) for run in _RUNS.findall(text))

@@ -41,7 +41,7 @@ _RANGE = re.compile(rf" ?(?:[{MINUS}~±]|\+/-) ?| to ")
 
 
 def scan_values(text: str, decimal: str = ".", start: int = 0) -> list[Found]:
-    """Every value in a sentence as (start, end, value), in order. Each end of a range is a value of its own."""
+    """Every value in a sentence as (start, end, value), in order. A range gives a value for each end."""
     found: list[Found] = []
     at = start
     while match := _START.search(text, at):
@@ -51,7 +51,8 @@ def scan_values(text: str, decimal: str = ".", start: int = 0) -> list[Found]:
         if kind == "word":
             word = match["word"].lower()
             read = read_value(text, begin, decimal) if word in STARTING_WORDS else None
-            if read and _is_plain_english(word, read, text, begin):
+            is_rate = word in ("a", "an") and bool(found) and found[-1][1] == begin - 1  # "$12 a month"
+            if read and (is_rate or _is_plain_english(word, read, text, begin)):
                 continue
         elif kind == "bound":
             read = read_value(text, at, decimal) if at < len(text) else None

@@ -25,11 +25,13 @@ SCALE_LETTERS = {"k": 1e3, "m": 1e6, "mm": 1e6, "b": 1e9, "t": 1e12}
 CURRENCIES = _by_alias(
     "$ us$ usd dollar dollars us_dollars u.s._dollars a$ au$ c$ ca$ hk$ nz$ s$ nt$ r$,"
     "€ eur euro euros, £ gbp sterling pounds_sterling, ¥ jpy yen, ₹ inr rs rupee rupees, ₩ krw, ₽,"
-    "CNY cny rmb yuan, CHF chf francs, AUD aud, CAD cad, HKD hkd, NZD nzd, SGD sgd, SEK sek, NOK nok, DKK dkk,"
-    "PLN pln zł, BRL brl, MXN mxn, ZAR zar"
+    "CNY cny rmb yuan, CHF chf francs, AUD aud, CAD cad, HKD hkd, NZD nzd, SGD sgd, SEK sek,"
+    " NOK nok, DKK dkk,"
+    "PLN pln zł, BRL brl, MXN mxn, ZAR zar r"
 )
 MONEY = frozenset(CURRENCIES.values())
 CURRENCY_PATTERN = (
+    r"R(?=[0-9][0-9.,]*(?: [mb]illion|m\b|bn\b))|"  # "R1" alone is a label
     r"(?:[A-Z]{1,2}|us)?\$|[€£¥₹₩₽]|(?:USD|EUR|GBP|JPY|INR|CNY|RMB|CHF|AUD|CAD|[SN][EO]K|Rs)\.?"
 )
 
@@ -43,7 +45,8 @@ HUNDREDTHS = {
 # For each dimension: the unit's size, its name and its other spellings.
 _DIMENSIONS = (
     "1e-12 pg, 1e-9 ng, 1e-6 µg ug mcg microgram, 1e-3 mg milligram, 1 g gram, 1e3 kg kilogram kilo,"
-    "1e6 t tonne ton, 1e9 kt, 1e12 Mt, 453.59237 lb lbs pound, 28.349523125 oz ounce",
+    "1e6 t tonne ton, 1e9 kt, 1e12 Mt, 453.59237 lb lbs pound, 28.349523125 oz ounce,"
+    "28349.523125 koz, 28349523.125 Moz",
     "1e-9 nm nanometre, 1e-6 µm um micron micrometre, 1e-3 mm millimetre, 1e-2 cm centimetre, 1 m metre,"
     "1e3 km kilometre, .0254 in inch inches, .3048 ft foot feet, .9144 yd yds yard, 1609.344 mi mile",
     "1e-9 ns nanosecond, 1e-6 µs microsecond, 1e-3 ms millisecond msec, 1 s sec second, 60 min minute,"
@@ -83,7 +86,8 @@ for _dimension, _table in enumerate(_DIMENSIONS):
                 _american = _alias.replace("metre", "meter").replace("litre", "liter")
                 _UNITS |= {_alias + "s": _name, _american: _name, _american + "s": _name}
 del _UNITS["fraction"], _UNITS["fractions"]
-_UNITS |= CURRENCIES | {'"': "in", "″": "in", "”": "in", "′": "ft"}
+_UNITS |= {alias: name for alias, name in CURRENCIES.items() if alias != "r"}
+_UNITS |= {'"': "in", "″": "in", "”": "in", "′": "ft", "'": "ft", "’": "ft"}
 
 PERCENTS = frozenset({"%", "pp", "‰"})
 _RATE = re.compile(r"\s*/\s*| per ")
@@ -97,7 +101,7 @@ def unit_named(text: str) -> str | None:
     if unit or not ("/" in text or " per " in text):
         return unit
     top, *bottoms = _RATE.split(text)
-    names = [unit_named(top), *(unit_named(part) or _PER_AMOUNT.match(part) and part for part in bottoms)]
+    names = [unit_named(top), *(unit_named(part) or (_PER_AMOUNT.match(part) and part) for part in bottoms)]
     if names[0] in MONEY or names[0] in PERCENTS:
         return names[0]  # "$/month" is still dollars
     return "/".join(map(str, names)) if all(names) else None

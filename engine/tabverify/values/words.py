@@ -2,7 +2,7 @@
 
 import re
 
-from tabverify.values.units import SCALE_WORDS
+from tabverify.values.units import SCALE_WORDS, unit_named
 from tabverify.values.value import Value
 
 _ONES = (
@@ -21,10 +21,16 @@ for _stem, _times in {"doubl": 2, "tripl": 3, "trebl": 3, "quadrupl": 4, "quintu
     _MULTIPLES |= {_stem + ending: float(_times) for ending in ("e", "ed", "es", "ing")}
 del _MULTIPLES["doubles"], _MULTIPLES["triples"], _MULTIPLES["halves"]  # more often nouns
 _LARGE = {word: SCALE_WORDS[word] for word in ("thousand", "million", "billion", "trillion")}
-_AFTER_A = {"hundred", "dozen", *_LARGE, *_PARTS}
+_GROUPS = {"single": 1.0, "pair": 2.0, "couple": 2.0}
+_YEARS = {"decade": 10, "decades": 10, "century": 100, "centuries": 100}
+_AFTER_A = {"hundred", "dozen", *_LARGE, *_PARTS, *_YEARS}
 
-FIRST_WORDS = frozenset({*_CARDINALS, *ORDINALS, *_MULTIPLES, "a", "an", "half"})
+FIRST_WORDS = frozenset({*_CARDINALS, *ORDINALS, *_MULTIPLES, "a", "an", "half", "halfway"})
 _PHRASE = re.compile(r"[A-Za-z]+(?:[ -][A-Za-z]+){0,15}(?![^\W_])")
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
 
 
 def read_words(text: str, start: int) -> tuple[Value, int] | None:
@@ -33,7 +39,7 @@ def read_words(text: str, start: int) -> tuple[Value, int] | None:
     if not phrase:
         return None
     words = phrase[0].lower().replace("-", " ").split()
-    found = _number([*words, "", "", "", ""])
+    found = _number([*words, *[""] * 5])
     return found and (found[0], start + len(" ".join(words[: found[1]])))
 
 
@@ -43,10 +49,12 @@ def _number(words: list[str]) -> tuple[Value, int] | None:
         return Value("number", _MULTIPLES[first], unit="x", step=1.0 if _MULTIPLES[first] > 1 else 0.1), 1
     if first in ORDINALS:
         return Value("number", float(ORDINALS[first]), unit="ordinal"), 1
-    if first == "half":
+    if first in ("half", "halfway"):
         return _fraction(0.5, words, 1)
     if first in ("a", "an"):
-        if words[1] not in _AFTER_A:
+        if words[1] in _GROUPS:
+            return Value("number", _GROUPS[words[1]]), 2
+        if words[1] not in _AFTER_A and not _is_unit(words[1]):
             return None
         words = ["one", *words[1:]]
     count, used = _cardinal(words)
@@ -62,6 +70,19 @@ def _number(words: list[str]) -> tuple[Value, int] | None:
     if following == "and" and words[used + 1] in ("a", "one") and words[used + 2] in ("half", "quarter"):
         part = 1 / _PARTS[words[used + 2]]
         return Value("number", count + part, step=0.1 if part == 0.5 else 0.01), used + 3
+    if following in _YEARS:
+        return Value("number", count * _YEARS[following], unit="year"), used + 1
+    if words[used + 1 : used + 4] == ["and", "a", "half"] and _is_unit(following):
+        return Value("number", count + 0.5, step=0.1, unit=unit_named(following) or ""), used + 4
+    link = 1 if following == "in" else 2 if words[used : used + 2] == ["out", "of"] else 0
+    if link:  # "three in ten" keeps its two counts as extras
+        link += words[used + link] in ("every", "a")
+        rest = words[used + link :]
+        whole, size = _cardinal(["one", *rest] if rest[0] == "hundred" else rest)
+        end = used + link + size - (rest[0] == "hundred")
+        if size and count < whole and words[end] not in _LARGE:
+            counts = (Value("number", count), Value("number", whole))
+            return Value("number", count / whole, step=0.0, unit="fraction", extras=counts), end
     if following == "point":
         digits = ""
         while _CARDINALS.get(words[used + 1 + len(digits)], 10) < 10:
@@ -72,13 +93,22 @@ def _number(words: list[str]) -> tuple[Value, int] | None:
     return Value("number", count), used
 
 
+def _is_unit(word: str) -> bool:
+    """Whether a word after "a" is a unit, as in "a metre" and unlike in "a second try"."""
+    return (
+        len(word) > 2
+        and word not in ("second", "bar", "fold", "times", "min", "degree")
+        and bool(unit_named(word))
+    )
+
+
 def _fraction(share: float, words: list[str], used: int) -> tuple[Value, int]:
     """A fraction, or an amount if it is of a scale or unit: "half a million", "a quarter of an hour"."""
     after = used + (words[used] == "of")
     if words[after] in ("a", "an"):
         if words[after + 1] == "dozen":
             return Value("number", share * 12), after + 2
-        if words[after + 1] in (*_LARGE, "hour", "percent", "percentage", "year", "day", "mile", "second"):
+        if words[after + 1] in (*_LARGE, "percentage", "second") or _is_unit(words[after + 1]):
             return Value("number", share, step=0.1 if share == 0.5 else 0.01), after + 1
     return Value("number", share, step=0.0, unit="fraction"), used
 
