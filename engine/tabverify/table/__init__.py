@@ -1,6 +1,6 @@
 """A table, and what is understood of its structure and figures."""
 
-from tabverify.table.describe import describe
+from tabverify.table.describe import describe, describe_row, describe_structure
 from tabverify.table.table import Table
 
-__all__ = ["Table", "describe"]
+__all__ = ["Table", "describe", "describe_row", "describe_structure"]

@@ -7,7 +7,12 @@ from tabverify.values import Value
 
 
 def describe(table: Table) -> dict[str, Any]:
-    """The JSON of `tabverify show`. A merged cell is listed once, at its top-left corner."""
+    """The JSON of `tabverify show`. For a large table, write its two halves in pieces."""
+    cells = [cell for row in range(table.n_rows) for cell in describe_row(table, row)]
+    return describe_structure(table) | {"cells": cells}
+
+
+def describe_structure(table: Table) -> dict[str, Any]:
     layout = table.layout
     return {
         "name": table.name,
@@ -29,37 +34,28 @@ def describe(table: Table) -> dict[str, Any]:
             {"row": row, "label": list(table.row_label(row)), "section": table.section(row)}
             for row in table.body_rows
         ],
-        "cells": [
-            {"row": row, "col": col, "text": text, **_fields(_value(table, row, col))}
-            for row, line in enumerate(table.grid)
-            for col, text in enumerate(line)
-            if table.origin(row, col) == (row, col)
-        ],
     }
 
 
-def _value(table: Table, row: int, col: int) -> Value | None:
-    # A figure merged over its "$" column has its context in the column of figures.
-    while (
-        col not in table.columns
-        and col + 1 < table.n_cols
-        and table.origin(row, col + 1) == table.origin(row, col)
-    ):
-        col += 1
-    return table.value(row, col)
+def describe_row(table: Table, row: int) -> list[dict[str, Any]]:
+    cells = []
+    for col, text in enumerate(table.grid[row]):
+        cell = {"row": row, "col": col, "text": text, **_fields(table.value(row, col))}
+        if (origin := table.origin(row, col)) != (row, col):
+            cell["merged_with"] = list(origin)
+        cells.append(cell)
+    return cells
 
 
 def _fields(value: Value | None) -> dict[str, Any]:
     if value is None:
         return {"number": None}
-    if value.date:
-        fields = {"number": None, "kind": "date", "date": list(value.date), "unit": value.unit}
+    fields: dict[str, Any]
+    if value.date:  # its own number is a count of days, which is no figure of the cell's
+        year, *rest = value.date
+        fields = {"number": None if any(rest) else year, "kind": "date", "date": list(value.date)}
     elif value.kind == "time":
-        fields = {
-            "number": None,
-            "kind": "time",
-            "time": "{:02}:{:02}".format(*divmod(int(value.number), 60)),
-        }
+        fields = {"number": None, "kind": "time", "minutes": value.number}
     else:
         fields = {key: getattr(value, key) for key in ("number", "kind", "scale", "step", "unit", "bound")}
-    return fields | {"extras": [_fields(extra) for extra in value.extras]} if value.extras else fields
+    return fields | {"extras": [_fields(extra) for extra in value.extras]}
