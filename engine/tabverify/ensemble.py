@@ -15,9 +15,15 @@ from tabverify.table import Table
 Opinions = dict[str, Opinion]  # on one query, by member
 
 
+# What a lead's unread share counts as when no other member is asked.
+_UNASKED = {"entailed": 0.46, "refuted": 0.46, "unknown": 0.08}
+
+
 class Ensemble:
     """Three weighted means: the gates' P(unknown), the verdict members' probabilities, the cell scores.
 
+    A lead member runs before them. What its probabilities leave short of 1 is the chance that it misread
+    the sentence; that share goes to the others, which are not run at all when it is small.
     A member is loaded when a query first reaches it, and runs once however many roles it has.
     """
 
@@ -27,19 +33,24 @@ class Ensemble:
             if member.kind not in KINDS:
                 raise BundleError(f"{path} has a member of the unknown kind {member.kind!r}")
         self.scorers = {member.name: Lazy(partial(load_scorer, member)) for member in bundle.members}
-        self.gates, self.judges, self.finders = (
-            _shares(bundle, role) for role in ("gate", "verdict", "cells")
+        self.leads, self.gates, self.judges, self.finders = (
+            _shares(bundle, role) for role in ("lead", "gate", "verdict", "cells")
         )
-        if not self.judges:
+        if not self.judges and not self.leads:
             raise BundleError(f"{path} has no member that gives a verdict")
+        if len(self.leads) > 1:
+            raise BundleError(f"{path} has more than one lead member")
         self.unknown_threshold = bundle.thresholds.get("unknown", 0.5)
         self.evidence_threshold = bundle.thresholds.get("evidence", 0.5)
+        self.unread_threshold = bundle.thresholds.get("unread", 0.0)
 
     def decide(self, queries: Sequence[Query]) -> list[Result]:
         asked: list[tuple[Query, Opinions]] = [(query, {}) for query in queries]
-        self._ask(self.gates, asked)
-        self._ask(self.judges, [(query, heard) for query, heard in asked if self._unknown(heard) < 1])
-        self._ask(self.finders, asked)
+        self._ask(self.leads, asked)
+        open_ = [(query, heard) for query, heard in asked if _unread(self._lead(heard)) > self.unread_threshold]
+        self._ask(self.gates, open_)
+        self._ask(self.judges, [(query, heard) for query, heard in open_ if self._unknown(heard) < 1])
+        self._ask(self.finders, open_)
         return [self._result(query, heard) for query, heard in asked]
 
     def _ask(self, names: Mapping[str, float], asked: Sequence[tuple[Query, Opinions]]) -> None:
@@ -49,30 +60,49 @@ class Ensemble:
                 for (_, heard), opinion in zip(waiting, opinions, strict=True):
                     heard[name] = opinion
 
+    def _lead(self, heard: Opinions) -> Opinion:
+        return next((heard[name] for name in self.leads), Opinion())
+
     def _unknown(self, heard: Opinions) -> float:
         return round(_mean(self.gates, heard, "unknown"), 9)
 
-    def _result(self, query: Query, heard: Opinions) -> Result:
+    def _others(self, heard: Opinions) -> Mapping[str, float]:
+        """The probabilities by every member but the lead."""
         unknown = self._unknown(heard)
-        chances: dict[str, float] = {
-            label: (1 - unknown) * _mean(self.judges, heard, label) for label in LABELS
-        }
+        if unknown < 1 and heard.keys().isdisjoint(self.judges):
+            return _UNASKED
+        chances: dict[str, float] = {x: (1 - unknown) * _mean(self.judges, heard, x) for x in LABELS}
         chances["unknown"] += unknown
+        return chances
+
+    def _result(self, query: Query, heard: Opinions) -> Result:
+        lead, others = self._lead(heard), self._others(heard)
+        own, unread = lead.probabilities, _unread(lead)
+        chances: dict[str, float] = {x: own.get(x, 0.0) + unread * others[x] for x in LABELS}
         label: Label = max(LABELS, key=chances.__getitem__)
         if chances["unknown"] >= self.unknown_threshold:
             label = "unknown"
+        # The lead's calculation is shown only for the verdict that it supports.
+        calculated = bool(own) and label == max(own, key=own.__getitem__) and lead.reason != "not_understood"
         reason: Reason | None = None
-        if label == "unknown":
-            reason = next((opinion.reason for opinion in heard.values() if opinion.reason), "not_in_table")
-            explanation = "The table does not seem to tell."
-        else:
+        if calculated:
+            explanation, reason = lead.explanation, lead.reason
+        elif label != "unknown":
             explanation = f"Judged by {' and '.join(self.judges)} alone, with no calculation."
+        elif lead.reason == "not_understood":
+            explanation, reason = lead.explanation, lead.reason
+        else:
+            explanation, reason = "The table does not seem to tell.", "not_in_table"
+        if calculated and (lead.cells or label == "unknown" or heard.keys().isdisjoint(self.finders)):
+            evidence = _calculated_evidence(query.table, lead, chances[label])
+        else:
+            evidence = self._evidence(query.table, heard, at_least_one=label != "unknown")
         return Result(
             statement=query.statement,
             label=label,
             probabilities=chances,
-            evidence=self._evidence(query.table, heard, at_least_one=label != "unknown"),
-            explanation=next((one.explanation for one in heard.values() if one.explanation), explanation),
+            evidence=evidence,
+            explanation=explanation,
             members={name: dict(one.probabilities) for name, one in heard.items() if one.probabilities},
             reason=reason,
             pruned=any(opinion.pruned for opinion in heard.values()),
@@ -82,7 +112,7 @@ class Ensemble:
         scores: Counter[tuple[int, int]] = Counter()
         for name, share in self.finders.items():
             merged: dict[tuple[int, int], float] = {}  # a span counts once, at its top-left cell
-            for cell, score in heard[name].cells.items():
+            for cell, score in heard.get(name, Opinion()).cells.items():
                 origin = table.origin(*cell)
                 merged[origin] = max(merged.get(origin, 0.0), share * score)
             scores.update(merged)
@@ -99,6 +129,18 @@ class Ensemble:
             )
             for (row, col), score in kept or ranked[:at_least_one]
         )
+
+
+def _unread(lead: Opinion) -> float:
+    return max(0.0, 1 - sum(lead.probabilities.values()))
+
+
+def _calculated_evidence(table: Table, lead: Opinion, chance: float) -> tuple[Evidence, ...]:
+    """A lead scores the deciding cells 1, and less those that only locate them."""
+    return tuple(
+        Evidence(row, col, table.grid[row][col], round(chance * score, 4), "value" if score == 1 else "header")
+        for (row, col), score in lead.cells.items()
+    )
 
 
 def _shares(bundle: Bundle, role: str) -> dict[str, float]:

@@ -42,6 +42,8 @@ def pair_measures(frame: Frame) -> Iterator[tuple[Pair, Notes]]:
             ]
             if how in ("each", "any"):
                 sides = [pair for a, b in sides for pair in product(_each(a), _each(b))][:MAX_SERIES]
+            if not sides:
+                continue
             loosely = how == "any" or notes.get("any periods") or (notes.get("open attribute") and head.measure != "cmp")
             more = {f"sides by {how}": float(grouped), "sides are items": float(by_items)}
             yield Pair(frame.scene, view, head.measure, head.direction, sides, some if loosely else every), notes | more

@@ -103,5 +103,5 @@ def _compare_dates(actual: Value, stated: Value, relation: str) -> Match:
 def _date_parts(value: Value) -> tuple[int | None, ...]:
     if value.date:
         return value.date
-    is_year = value.kind == "number" and value.number.is_integer() and 1000 <= value.number <= 2200
+    is_year = value.kind == "number" and value.number % 1 == 0 and 1000 <= value.number <= 2200
     return (int(value.number) if is_year else None, None, None)
