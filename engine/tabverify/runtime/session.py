@@ -3,6 +3,8 @@
 import ctypes
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import redirect_stdout
+from io import StringIO
 from pathlib import Path
 from typing import Any, Literal
 from weakref import WeakSet
@@ -23,9 +25,10 @@ Device = Literal["cpu", "cuda"]
 Feeds = Mapping[str, np.ndarray]
 
 _CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
+_WARNING, _FATAL = 2, 4  # log levels; the first is the default
 _NO_CUDA = (
-    "CUDA is not available: it needs an NVIDIA GPU, its CUDA libraries, "
-    "and onnxruntime-gpu installed in place of onnxruntime"
+    "CUDA is not available: it needs an NVIDIA GPU, and onnxruntime-gpu in place of onnxruntime, "
+    'with the CUDA libraries that it was built for (pip install "onnxruntime-gpu[cuda,cudnn]")'
 )
 # One Identity node. A provider can be listed and still fail to load, which only opening a session shows.
 _PROBE = bytes.fromhex(
@@ -48,16 +51,23 @@ def resolve_device(device: str) -> Device:
 def _cuda_loads() -> bool:
     if _CUDA not in ort.get_available_providers():
         return False
+    # A failure is reported by printing and by the process-wide logger, which no session option reaches.
+    ort.set_default_logger_severity(_FATAL)
     try:
+        if hasattr(ort, "preload_dlls"):  # finds CUDA libraries that pip installed; from 1.21
+            with redirect_stdout(StringIO()):
+                ort.preload_dlls()
         return _CUDA in _open(_PROBE, "cuda", 1).get_providers()
     except Exception:  # ONNX Runtime's errors share no base class
         return False
+    finally:
+        ort.set_default_logger_severity(_WARNING)
 
 
 def _open(model: str | bytes, device: Device, threads: int) -> Any:
     options = ort.SessionOptions()
     options.intra_op_num_threads = threads
-    options.log_severity_level = 4
+    options.log_severity_level = _FATAL
     # Workers spin between the operators of one run, where waking them costs more, and never between runs.
     options.add_session_config_entry("session.force_spinning_stop", "1")
     # A memory pattern is kept for every input shape seen, and lengths vary.
