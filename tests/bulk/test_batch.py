@@ -37,6 +37,13 @@ def test_a_bad_line_costs_only_itself(batch):
     assert done.exit_code == 0 and "2 of 4 requests failed" in done.stderr
 
 
+def test_a_file_of_another_kind_or_an_empty_one_does_not_pass_in_silence(batch):
+    done = batch("-", input=json.dumps([request()], indent=1))
+    assert done.exit_code == 2 and "each line must hold one whole request" in answers(done)[0]["error"]
+    done = batch("-", input="\n")
+    assert (done.exit_code, done.stdout, done.stderr) == (0, "", "The input holds no request.\n")
+
+
 def test_a_fault_in_one_check_costs_only_its_line(batch, monkeypatch):
     stream = Verifier.stream
 

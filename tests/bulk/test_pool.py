@@ -7,10 +7,10 @@ from itertools import count, islice
 
 import pytest
 
-from tabverify import TabverifyError
 from tabverify.bulk.answers import Answers
 from tabverify.bulk.lines import Chunk, Line
 from tabverify.bulk.pool import SOLO_LINES, answer_locally
+from tabverify.errors import BundleError, TabverifyError
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="these workers are forked")
 
@@ -55,6 +55,28 @@ def test_a_killed_worker_is_an_error_and_no_gap():
     with pytest.raises(TabverifyError, match="worker was killed"):
         found.extend(one.requests for one in answer_locally(dying, numbered(range(99)), workers=2))
     assert SOLO_LINES <= len(found) <= 80 and found == list(range(len(found)))
+
+
+def test_a_workers_own_error_reaches_the_caller():
+    def failing(lines):
+        if lines[0].number == 80:
+            raise BundleError("damaged bundle")
+        return process_id(lines)
+
+    with pytest.raises(BundleError, match="damaged bundle"):
+        list(answer_locally(failing, numbered(range(99)), workers=2))
+
+
+def test_stopping_does_not_wait_for_busy_workers():
+    def stuck(lines):
+        return signal.pause() if lines[0].number > SOLO_LINES else process_id(lines)
+
+    answers = answer_locally(stuck, numbered(count()), workers=2)
+    worker = int(list(islice(answers, SOLO_LINES + 1))[-1].text)
+    with pytest.raises(KeyboardInterrupt):
+        answers.throw(KeyboardInterrupt)
+    with pytest.raises(ProcessLookupError):
+        os.kill(worker, 0)
 
 
 def test_a_pipe_is_answered_as_lines_arrive_and_workers_end_with_their_parent(requests_file, serial):

@@ -62,4 +62,5 @@ def test_a_file_is_replaced_only_when_asked(batch, tmp_path):
     assert "is the input" in batch(source, "-o", source, "--overwrite").stderr
     assert batch(source, "-o", output, "--overwrite", "--bundle", tmp_path).exit_code == 2
     assert (source.read_text(), output.read_text()) == ("{}\n", "hours of work")
-    assert batch(source, "-o", output, "--overwrite").exit_code == 0 and "error" in output.read_text()
+    batch(source, "-o", output, "--overwrite")
+    assert output.read_text().startswith('{"error": "line 1: ')

@@ -86,6 +86,15 @@ def test_eval_reports_confusion_kinds_and_coverage(run):
     assert all(part in text for part in ["3-way", "0.667", "gold \\ predicted", "kind", "coverage"])
 
 
+def test_eval_reads_table_files_as_the_options_say(run):
+    write_claims()
+    expected = run("eval", "claims.jsonl").stdout
+    for path in map(Path, ["rain.csv", "claims.jsonl"]):
+        path.write_text(path.read_text(), encoding="utf-16")
+    assert "--encoding" in run("eval", "claims.jsonl").stderr
+    assert run("eval", "claims.jsonl", "--encoding=utf-16").stdout == expected
+
+
 def test_precision_counts_only_verdicts_at_the_confidence():
     said = [("entailed", 0.9), ("entailed", 0.6), ("refuted", 0.8), ("unknown", 0.99)]
     results = [Result("", label, {label: chance}, (), "") for label, chance in said]

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from tabverify import limits
 from tabverify.bulk.lines import Line
 from tabverify.bulk.tables import Tables
-from tabverify.errors import BundleError, DeviceError, TabverifyError
+from tabverify.errors import BundleError, DeviceError, InputError, LimitError, TabverifyError
 from tabverify.requests import Request, load_object, parse_request, request_id
 from tabverify.verifier import Verifier
 
@@ -59,7 +59,12 @@ class Answerer:
 def line_fields(line: Line) -> dict[str, Any]:
     if line.data is None:
         limits.check_bytes(limits.MAX_BYTES + 1, "the request")
-    return load_object(line.data or b"")
+    try:
+        return load_object(line.data or b"")
+    except LimitError:
+        raise
+    except InputError as error:  # often a whole file of another kind, such as an indented array
+        raise InputError(f"{error}; each line must hold one whole request") from None
 
 
 def _failure(line: Line, id: str | int | None, error: Exception) -> dict[str, Any]:

@@ -58,8 +58,8 @@ class Tables:
         options = self._reading | {"table" if key == "sheet" else key: value for key, value in spec.items()}
         path, status = self._find(options.pop("path"))
         # A process that is kept on a pipe must not answer from a file's old contents.
-        key = (path, status.st_mtime_ns, status.st_size, *options.items())
-        return self._files.get(key, lambda: read_table(path, **options))
+        version = (path, status.st_mtime_ns, status.st_size, *options.items())
+        return self._files.get(version, lambda: read_table(path, **options))
 
     def _find(self, name: str) -> tuple[str, os.stat_result]:
         for folder in self._folders:

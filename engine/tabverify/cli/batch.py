@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from tabverify.cli import ERROR
 from tabverify.cli.options import Engine, Reading, engine_options, reading_options
 from tabverify.output.progress import progress
 from tabverify.output.text import counted
@@ -76,10 +77,13 @@ def batch(
                 advance(answers.requests)
                 requests += answers.requests
                 errors += answers.errors
-    if errors:
-        click.echo(
-            f'{errors:,} of {counted(requests, "request")} failed: see "error" in the output.', err=True
-        )
+    if not requests:
+        click.echo("The input holds no request.", err=True)
+    elif errors:
+        summary = f'{errors:,} of {counted(requests, "request")} failed: see "error" in the output.'
+        click.echo(summary, err=True)
+        if errors == requests:
+            raise SystemExit(ERROR)
 
 
 def _load(engine: Engine, tables: Tables) -> Answerer:

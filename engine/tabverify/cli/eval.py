@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from tabverify.cli.options import Engine, engine_options, json_option
+from tabverify.cli.options import Engine, Reading, engine_options, json_option, reading_options
 from tabverify.output.progress import progress
 from tabverify.result import Result
 
@@ -16,8 +16,9 @@ _CONFIDENCES = (0.0, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
 @click.command()
 @click.argument("data")
 @json_option
+@reading_options
 @engine_options
-def eval(data: str, as_json: bool, engine: Engine) -> None:
+def eval(data: str, as_json: bool, reading: Reading, engine: Engine) -> None:
     """Score the verifier on labelled statements.
 
     DATA is SEM-TAB-FACTS XML (a file, a folder or a zip), or JSON Lines (or .gz) of requests that each
@@ -25,7 +26,7 @@ def eval(data: str, as_json: bool, engine: Engine) -> None:
     """
     from tabverify.evaluation import load_examples, score
 
-    examples = load_examples(data)
+    examples = load_examples(data, **reading._asdict())
     results = []
     with progress("statements", len(examples)) as advance:
         for result in engine.load().stream(example.query for example in examples):

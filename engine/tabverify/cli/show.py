@@ -1,5 +1,6 @@
 """tabverify show"""
 
+import json
 import sys
 
 import click
@@ -20,9 +21,13 @@ def show(path: str, as_json: bool, everything: bool, reading: Reading) -> None:
     """
     table = reading.read(path)
     if as_json:
-        from tabverify.output.understanding import understanding_json
+        from tabverify.table import describe_row, describe_structure
 
-        sys.stdout.writelines(understanding_json(table))
+        # In pieces: as Python objects, a large table's cells would take gigabytes.
+        sys.stdout.write(json.dumps(describe_structure(table))[:-1] + ', "cells": [')
+        for row in range(table.n_rows):
+            sys.stdout.write((", " if row else "") + json.dumps(describe_row(table, row))[1:-1])
+        sys.stdout.write("]}\n")
     else:
         from tabverify.output.overview import print_overview
         from tabverify.output.terminal import console

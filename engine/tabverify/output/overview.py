@@ -49,6 +49,9 @@ def print_overview(out: Console, table: Table, everything: bool = False) -> None
         texts = (f"{role}{col}", " > ".join(table.header_path(col)), *_readings(table, col, body))
         grid.add_row(*map(plain, texts))
     out.print(grid)
+    for col in cols:
+        if doubt := table.doubt(col):
+            out.print(plain(f"Column {col}: {doubt}", "yellow"), soft_wrap=True)
     if len(cols) < len(table.columns):
         out.print(plain(f"Not shown: {counted(len(table.columns) - len(cols), 'column')}.", "dim"))
 
