@@ -24,6 +24,7 @@ def fuse(path: Path, config: Any) -> onnx.ModelProto:
     fused = optimize_model(str(path), "bert", heads, width, optimization_options=options, opt_level=0)
     fused.model.opset_import.append(helper.make_opsetid("com.microsoft", 1))
     ONNXModel(fused.model).replace_gemm_with_matmul()  # as the quantizer would, so that weights keep one name
+    fused.update_graph()  # drops the weights that no node uses now
     fused.topological_sort()
     del fused.model.graph.value_info[:]
     return fused.model

@@ -112,3 +112,10 @@ def test_the_papers_gate_and_cells(tmp_path):
     )
     assert (enough.probabilities, enough.cells) == ({"unknown": 0}, {(0, 1): 1, (1, 0): 1})
     assert too_little.probabilities == {"unknown": 1}
+
+
+def test_a_number_that_names_a_column_picks_no_row():
+    table = Table(
+        [["No.", "Name", "Dose 1", "Dose 2"], ["1", "Ada", "5.5", "7.5"], ["2", "Ben", "6.5", "8.5"]]
+    )
+    assert focus_on(table, "Ada had the lowest dose 2.").rows == [1]

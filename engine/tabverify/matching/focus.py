@@ -10,7 +10,7 @@ import numpy as np
 from tabverify.matching.cues import CUE_OF
 from tabverify.matching.facts import Cell, Facts, amount
 from tabverify.matching.index import WEAK_WORDS, WordIndex, keys
-from tabverify.matching.tokens import tokenize
+from tabverify.matching.tokens import stem, tokenize
 from tabverify.table import Table
 from tabverify.values import scan_values
 
@@ -52,7 +52,7 @@ class Focus:
         claim = _REFERENCE.sub(" ", statement)
         self.stems = list(keys(claim))
         self.figures = [value.number for _, _, value in scan_values(claim)]
-        self.in_context = {place for place, stem in enumerate(self.stems) if stem in facts.context}
+        self.in_context = {place for place, key in enumerate(self.stems) if key in facts.context}
         self._match(table, facts)
 
         self.col_hits = {col: self._merged(table.header_cells(col)) for col in table.columns}
@@ -64,7 +64,7 @@ class Focus:
             row: self._merged([*by_row[row], *table.label_cells(row), *by_row[_section(table, row)]])
             for row in self.candidates
         }
-        self.rows = _cover(self.row_hits, dict.fromkeys(self.in_header, 0.3))
+        self.rows = _cover(self.row_hits, self._taken_by_headers())
         self.cols = self._choose_columns(table)  # best first, without those that name the rows
         self.pair = self._compared(table, facts)
 
@@ -100,6 +100,16 @@ class Focus:
                 if strength > merged.get(place, 0):
                     merged[place] = strength
         return merged
+
+    def _taken_by_headers(self) -> Hits:
+        """How far each word is used up by naming a column. The 2 of "Dose 2" must not also pick row 2."""
+        taken = dict.fromkeys(self.in_header, 0.3)
+        said = Counter(map(stem, self.words))
+        for (row, _), hits in self.hits.items():
+            for place in hits.keys() & self.in_header:
+                if row not in self.row_hits and place - 1 in hits and said[self.stems[place]] == 1:
+                    taken[place] = max(taken[place], 1.0 if self.stems[place].isdigit() else hits[place])
+        return taken
 
     def strength(self, cell: Cell) -> float:
         return sum(self.hits.get(cell, {}).values())
