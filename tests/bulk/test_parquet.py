@@ -33,11 +33,11 @@ def test_parquet_output_resumes_and_holds_the_answers(batch, requests_file, seri
 
 
 def test_several_statements_become_several_rows(batch, tmp_path):
-    requests = [{"id": "a", "statements": ["x", "y\ud800"]}, {"id": 7, "statement": "z"}]
+    requests = [{"id": "a\ud800", "statements": ["x", "y"]}, {"id": 7, "statement": "z"}]
     lines = "\n".join(json.dumps({"table": {"rows": ROWS}, **request}) for request in requests)
     batch("-", "-o", tmp_path / "out.parquet", input=lines)
     found = pq.read_table(tmp_path / "out.parquet", columns=["request", "id", "statement"]).to_pydict()
-    assert found == {"request": [0, 0, 1], "id": ["a", "a", "7"], "statement": ["x", "y?", "z"]}
+    assert found == {"request": [0, 0, 1], "id": ["a?", "a?", "7"], "statement": ["x", "y", "z"]}
 
 
 def test_a_damaged_file_is_named(batch, tmp_path):
