@@ -1,5 +1,4 @@
 """The reasoner: a network reads what a sentence says, and exact code decides whether that is true.
 
-tag (tagger) -> link (linking, filters) -> propose (proposer) -> execute (quantifiers, measures)
--> rank (ranker) -> opinion (scorer)
+tagger -> links/ -> plans/ (through proposer) -> algebra/ -> ranker -> scorer
 """

@@ -13,14 +13,18 @@ LOSS = SPENDING | _set("loss losses lost deficit outflow shortfall negative minu
 PROFIT = _set("income profit earnings gain surplus inflow provided generated")
 GAIN = PROFIT | _set("benefit eps ebit ebitda result return margin change growth flow from")
 # A figure that is only a sign: "a loss", "profitable", "in the black".
-SIGNED = LOSS | GAIN | _set("positive profitable unprofitable black lossmaking freezing even up down grew fell")
+SIGNED = (
+    LOSS | GAIN | _set("positive profitable unprofitable black lossmaking freezing even up down grew fell")
+)
 OUTLAY = _set(
     "expense cost expenditure capex paid payment purchase repurchase buyback spent spending repayment repaid "
     "acquisition dividend treasury depreciation amortization allowance charge provision impairment less "
     "withdrawal refund discount disposal outlay"
 )
 
-ERRORS = _set("error err latency perplexity ppl wer cer ter eer fid mae mse rmse mape nll ece aic bic fpr fnr")
+ERRORS = _set(
+    "error err latency perplexity ppl wer cer ter eer fid mae mse rmse mape nll ece aic bic fpr fnr"
+)
 LOWER_IS_BETTER = ERRORS | _set(
     "loss lost conceded against allowed delay time duration wait cost price fee expense rank ranking position "
     "npl delinquency default poverty crime waste readmission bounce leverage "
@@ -28,16 +32,35 @@ LOWER_IS_BETTER = ERRORS | _set(
     "emission downtime pain toxicity runtime overhead deviation injury accident incident ga era "
     "lpips fdr hallucination regret"
 )
+COST_RATIOS = _set(
+    "efficiency combined operating conversion"
+)  # costs over income, though they do not sound it
 HIGHER_IS_BETTER = _set("accuracy throughput speed uptime life survival savings reduction")
 TIME_UNITS = frozenset({"ms", "s", "min", "µs", "ns"})
 STANDINGS = _set("rank ranking position pos place")
 
-YES = _set("yes y true x included available supported present required passed pass") | {"✓", "✔", "✅", "●", "+"}
-NO = _set("no n false none not never unavailable absent unsupported excluded fail") | {"✗", "✘", "❌", "×", "○"}
+YES = _set("yes y true x included available supported present required passed pass") | {
+    "✓",
+    "√",
+    "✔",
+    "✅",
+    "●",
+    "+",
+}
+NO = _set("no n false none not never unavailable absent unsupported excluded fail") | {
+    "✗",
+    "✘",
+    "❌",
+    "×",
+    "○",
+}
 NOTHING = _set("no none nothing zero nil free nobody without any")
+DENIALS = _set("not non without excluding")
 NEGATORS = _set("not no never t without cannot neither nor lack fail false untrue")
 # A negation before one of these denies the whole claim; after it, the property of each item.
-QUANTIFYING = _set("all every each both always everyone everything only sole alone most majority consistently")
+QUANTIFYING = _set(
+    "all every each both always everyone everything only sole alone most majority consistently"
+)
 
 # A side that needs no label: the total, the rest, or the period before.
 WHOLE = _set(

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from tabverify.reasoner.index import date_terms
 from tabverify.reasoner.lexicon import EARLIER, LATER
+from tabverify.reasoner.links.index import date_terms
 from tabverify.reasoner.terms import MONTHS, is_year, terms
 
 _STEPS = {"q": 3, "h": 6, "half": 6, "week": 0.25, "wk": 0.25, "day": 1 / 30, "month": 1, "year": 12}

@@ -6,14 +6,14 @@ from math import log1p
 from typing import NamedTuple
 
 from tabverify.reasoner import lexicon
-from tabverify.reasoner.binding import Binding, bindings, inherit
-from tabverify.reasoner.frame import Frame
-from tabverify.reasoner.index import COLS, ROWS, LabelIndex
-from tabverify.reasoner.layout import layout_plans
-from tabverify.reasoner.linking import Linker
-from tabverify.reasoner.mentions import Mention, Notes
-from tabverify.reasoner.paraphrase import WordVectors
-from tabverify.reasoner.planner import Plan, plans
+from tabverify.reasoner.links.binding import Binding, bindings, inherit
+from tabverify.reasoner.links.index import COLS, ROWS, LabelIndex
+from tabverify.reasoner.links.linking import Linker
+from tabverify.reasoner.links.mentions import Mention, Notes
+from tabverify.reasoner.links.paraphrase import WordVectors
+from tabverify.reasoner.plans import plans
+from tabverify.reasoner.plans.frame import Frame, Plan
+from tabverify.reasoner.plans.layout import layout_plans
 from tabverify.reasoner.scene import Check, Scene, untold
 from tabverify.reasoner.syntax import AGGREGATES, PAIRS, Clause, Head
 from tabverify.reasoner.terms import terms, weight
@@ -37,13 +37,23 @@ class Reading(NamedTuple):
     denied: bool  # the plan's outcome is to be negated
 
     def run(self) -> Check:
-        if self.notes.get("lacks year") or any(self.notes.get(f"lacks {role}") for role in "ABS"):
+        note = self.notes.get
+        unanchored = note("no value claimed") or (note("no attribute named") and note("open attribute"))
+        if (
+            note("lacks year")
+            or note("lacks A")
+            or note("lacks B")
+            or note("lacks S")
+            or (note("lacks M") and unanchored)
+        ):
             return untold(f'the table has no "{self.lacking}"')
         check = self.plan[0]()
         return check.negated() if self.denied else check
 
 
-def propose(table: Table, statement: str, clauses: Sequence[Clause], vectors: WordVectors) -> list[list[Reading]]:
+def propose(
+    table: Table, statement: str, clauses: Sequence[Clause], vectors: WordVectors
+) -> list[list[Reading]]:
     """The readings of each clause."""
     values = scan_values(statement)
     linker = Linker(table, [span for clause in clauses for span in clause.spans], statement, vectors)
@@ -57,10 +67,19 @@ def propose(table: Table, statement: str, clauses: Sequence[Clause], vectors: Wo
     return proposals
 
 
-def _heads(clause: Clause) -> list[tuple[Head, float]]:
+def _heads(scene: Scene) -> list[tuple[Head, float]]:
     """The tagger's heads, and the plain lookup: "average basket" or "change" may be a column's name."""
-    heads = list(clause.heads)
-    first = heads[0][0]
+    clause = scene.clause
+    first = clause.heads[0][0]
+    once = sum(word in lexicon.NEGATORS for _, word in scene.words()) < 2 if first.negated else True
+    heads = [
+        (
+            head._replace(negated=False) if head.quantifier == "none" and once else head,
+            score,
+        )  # "never" is said once
+        for head, score in clause.heads
+        if head.measure != "about" or score > clause.heads[0][1] - 1
+    ]
     roles = {span.role for span in clause.spans}
     if first.measure not in ("is", "other", "about", "trend", "cmp") or first.quantifier in ("count", "top"):
         plain = Head("is", "", first.direction if first.measure in PAIRS else "", first.negated)
@@ -69,10 +88,17 @@ def _heads(clause: Clause) -> list[tuple[Head, float]]:
     return heads
 
 
-def _readings(scene: Scene, bound: Sequence[Binding], others: Sequence[Sequence[Mention]], shared: Notes) -> Iterator[Reading]:
-    heads = _heads(scene.clause)
+def _readings(
+    scene: Scene, bound: Sequence[Binding], others: Sequence[Sequence[Mention]], shared: Notes
+) -> Iterator[Reading]:
+    heads = _heads(scene)
     tried = sorted(
-        ((binding, head, score) for binding in bound for head, score in heads if binding is bound[0] or score > -2.5 or head is heads[0][0]),
+        (
+            (binding, head, score)
+            for binding in bound
+            for head, score in heads
+            if binding is bound[0] or score > -2.5 or head is heads[0][0]
+        ),
         key=lambda one: -one[2] - 8 * one[0].quality,
     )
     found = False
@@ -82,21 +108,49 @@ def _readings(scene: Scene, bound: Sequence[Binding], others: Sequence[Sequence[
         if head.measure in ("about", "rows", "cols"):
             for plan in layout_plans(scene, head.measure) if binding is bound[0] else ():
                 found = True
-                yield Reading(scene, head, shared | _head_notes(scene, head, score) | plan[1], plan, binding.mentions, lacking, head.negated)
+                yield Reading(
+                    scene,
+                    head,
+                    shared | _head_notes(scene, head, score) | plan[1],
+                    plan,
+                    binding.mentions,
+                    lacking,
+                    head.negated,
+                )
         elif head.measure != "other":
             for axis in _axes(scene, head, binding.mentions):
-                mentions = inherit(binding.mentions, others, head, head.measure in PAIRS, axis) if others else binding.mentions
+                mentions = (
+                    inherit(binding.mentions, others, head, head.measure in PAIRS, axis)
+                    if others
+                    else binding.mentions
+                )
                 frame = Frame(scene, head, View(scene.table, axis), mentions)
-                seen = notes | {"by columns": float(axis), "against the grain": float(bool(axis) != scene.table.transposed)}
+                seen = notes | {"by columns": float(axis)}
                 seen["inherits"] = float(len(mentions) > len(binding.mentions))
                 for plan in plans(frame):
                     found = True
-                    yield Reading(scene, head, seen | plan[1], plan, frame.mentions, lacking, head.negated and not frame.denies_each)
+                    yield Reading(
+                        scene,
+                        head,
+                        seen | plan[1],
+                        plan,
+                        frame.mentions,
+                        lacking,
+                        head.negated and not frame.denies_each,
+                    )
     if not found or any(head.measure == "other" for head, _ in heads):
         head, score = next((one for one in heads if one[0].measure == "other"), heads[0])
         notes = shared | bound[0].notes | _head_notes(scene, head, score) | {"no reading": 1.0}
         lacking = bound[0].lacking[0].text if bound[0].lacking else ""
-        yield Reading(scene, head, notes, (lambda: untold("no reading of the sentence fits the table"), {}), bound[0].mentions, lacking, False)
+        yield Reading(
+            scene,
+            head,
+            notes,
+            (lambda: untold("no reading of the sentence fits the table"), {}),
+            bound[0].mentions,
+            lacking,
+            False,
+        )
 
 
 def _axes(scene: Scene, head: Head, mentions: Sequence[Mention]) -> tuple[int, ...]:
@@ -104,7 +158,7 @@ def _axes(scene: Scene, head: Head, mentions: Sequence[Mention]) -> tuple[int, .
     if head.quantifier or head.measure not in {"is", *AGGREGATES}:
         return ROWS, COLS
     several = len(scene.spans("V", "VA", "VB", "P")) > 1 and sum(m.axis == ROWS for m in mentions) > 1
-    return (ROWS, COLS) if head.measure == "is" and (several or scene.table.transposed) else (ROWS,)
+    return (ROWS, COLS) if head.measure == "is" and several else (ROWS,)
 
 
 def _head_notes(scene: Scene, head: Head, score: float) -> Notes:
@@ -114,8 +168,15 @@ def _head_notes(scene: Scene, head: Head, score: float) -> Notes:
     used = {"V", "VA", "VB", "P"} if head.measure in ("is", "about") else {"V", "VA", "VB"}
     if head.measure in ("cmp", "trend") and head.quantifier != "top":
         used.remove("V")
-    used |= {"count": {"N"}, "distinct": {"N"}, "top": {"R", "P"}, "": {"N", "R"} if head.measure != "cmp" else set()}.get(head.quantifier, set())
-    notes["claim unused"] = float(any(span.role not in used for span in scene.spans("V", "VA", "VB", "N", "R", "P")))
+    used |= {
+        "count": {"N"},
+        "distinct": {"N"},
+        "top": {"R", "P"},
+        "": {"N", "R"} if head.measure != "cmp" else set(),
+    }.get(head.quantifier, set())
+    notes["claim unused"] = float(
+        any(span.role not in used for span in scene.spans("V", "VA", "VB", "N", "R", "P"))
+    )
     return notes
 
 
@@ -133,11 +194,14 @@ def _clause_notes(scene: Scene, binding: Binding, clauses: int) -> Notes:
         "length": log1p(len(said)) / 2,
         "mentions": log1p(len(binding.mentions)),
         "in table": sum(term in index.postings for term in said) / (len(said) or 1),
-        "in table or caption": sum(term in index.postings or term in index.context for term in said) / (len(said) or 1),
+        "in table or caption": sum(term in index.postings or term in index.context for term in said)
+        / (len(said) or 1),
         "untagged labels": log1p(sum(term in index.postings for term in loose)),
         "untagged words": log1p(sum(term not in index.postings for term in loose)),
         "untagged figures": float(any(term[0].isdigit() for term in loose)),
-        "unread figure": float(any(scene.claim(span) is None for span in scene.spans("V", "N", "R", "VA", "VB"))),
+        "unread figure": float(
+            any(scene.claim(span) is None for span in scene.spans("V", "N", "R", "VA", "VB"))
+        ),
         "says range": float(bool(scene.said & lexicon.RANGING)),
         "says together": float(bool(scene.said & lexicon.TOGETHER)),
         "says count": float(bool(scene.said & lexicon.COUNTING)),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tabverify.reasoner.mentions import Notes
+from tabverify.reasoner.links.mentions import Notes
 from tabverify.reasoner.proposer import Reading
 from tabverify.reasoner.scene import Check
 
@@ -26,7 +26,14 @@ class Belief(NamedTuple):
 def outcome_notes(reading: Reading, check: Check) -> Notes:
     """What running a reading showed. It sets how far the reading is trusted, never which reading wins."""
     claims = reading.scene.claims("V", "VA", "VB", "N")
-    digits = max((floor(log10(abs(c.value.number) / c.value.step)) + 1 for c in claims if c.value.step and c.value.number), default=0)
+    digits = max(
+        (
+            floor(log10(abs(c.value.number) / c.value.step)) + 1
+            for c in claims
+            if c.value.step and c.value.number
+        ),
+        default=0,
+    )
     exact = any(claim.relation in ("", "~") for claim in claims)
     holds = check.holds
     raw = None if holds is None else holds != reading.denied

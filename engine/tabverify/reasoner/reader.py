@@ -1,9 +1,7 @@
 """From a statement and a table to the readings of each clause."""
 
-import numpy as np
-
-from tabverify.reasoner.index import LabelIndex
-from tabverify.reasoner.paraphrase import WordVectors
+from tabverify.reasoner.links.index import LabelIndex
+from tabverify.reasoner.links.paraphrase import WordVectors
 from tabverify.reasoner.proposer import Reading, propose
 from tabverify.reasoner.syntax import Clause
 from tabverify.reasoner.tagger import MAX_PIECES, WordEncoder, decode, feeds
@@ -18,8 +16,7 @@ class Reader:
     def __init__(self, member: Member) -> None:
         self._encoder = WordEncoder(load_tokenizer(member.path("tokenizer.json")))
         self._tagger = member.session("model.onnx")
-        with np.load(member.path("vectors.npz")) as stored:
-            self._vectors = WordVectors(stored["table"], stored["scales"], self._encoder.pieces)
+        self._vectors = WordVectors(member.path("vectors.npz"), self._encoder.pieces)
 
     def clauses(self, table: Table, statement: str) -> list[Clause]:
         """What the statement says; nothing if it has no words, or too many to tag."""

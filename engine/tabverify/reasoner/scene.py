@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from tabverify.reasoner import lexicon
-from tabverify.reasoner.rounding import Claim
+from tabverify.reasoner.algebra.rounding import Claim
 from tabverify.reasoner.syntax import Clause, Span
 from tabverify.reasoner.terms import term, terms
 from tabverify.reasoner.view import Cell, axes, cell_value
@@ -13,6 +13,7 @@ from tabverify.table import Table
 from tabverify.values import Value, convert, scan_values
 
 SIGNIFICANCE = 0.05
+MAX_CELLS = 100  # the evidence lists this many deciding cells, and the explanation says if there are more
 _BRACKETED = re.compile(r"\(([^()]*)\)")
 _WORD = re.compile(r"\([^()]*\)|[^\W\d_]+")
 
@@ -38,6 +39,7 @@ class Check(NamedTuple):
     explain: Callable[[], str]
     miss: float = 1.0  # how near the deciding figures are to each other
     agreeing: float = 1.0  # the share of the cells or items tried that would give the same outcome
+    unlisted: bool = False  # more cells decided than `cells` lists
 
     def negated(self) -> "Check":
         return self if self.holds is None else self._replace(holds=not self.holds)
@@ -50,7 +52,9 @@ def untold(why: str, cells: Sequence[Cell] = ()) -> Check:
 class Scene:
     """What every reading of a clause shares."""
 
-    def __init__(self, table: Table, statement: str, clause: Clause, values: Sequence[tuple[int, int, Value]]) -> None:
+    def __init__(
+        self, table: Table, statement: str, clause: Clause, values: Sequence[tuple[int, int, Value]]
+    ) -> None:
         self.table, self.statement, self.clause = table, statement, clause
         self.said = frozenset(terms(statement[clause.start : clause.end]))
         self._claims = {span: _claim(span, values) for span in clause.spans}
@@ -58,7 +62,9 @@ class Scene:
         self._polar: list[tuple[int, bool]] = []  # where a word of loss (True) or gain (False) stands
         if self.said & lexicon.LOSS:
             self._polar = [
-                (at, word in lexicon.LOSS) for at, word in self.words() if word in lexicon.LOSS | lexicon.PROFIT
+                (at, word in lexicon.LOSS)
+                for at, word in self.words()
+                if word in lexicon.LOSS | lexicon.PROFIT
             ]
 
     def words(self) -> list[tuple[int, str]]:
@@ -106,14 +112,22 @@ class Scene:
         label, bracketed = self._label(cell)
         if bracketed & lexicon.LOSS:  # "Net income (loss)"
             return -1 if of_loss else 1
-        if bracketed & (lexicon.OUTLAY | lexicon.GAIN) and label & (lexicon.OUTLAY | lexicon.GAIN | lexicon.LOSS):
+        if bracketed & (lexicon.OUTLAY | lexicon.GAIN) and label & (
+            lexicon.OUTLAY | lexicon.GAIN | lexicon.LOSS
+        ):
             return -1 if bracketed & self.said - label else 1  # "Tax (expense) benefit"
         gain = label & lexicon.GAIN
         if label & lexicon.LOSS:
             return -1 if number < 0 and (of_loss or not gain) else 1
         if of_loss:
-            return -1 if number < 0 or (gain and (self.said & lexicon.LOSS - lexicon.SPENDING or "cash" in label)) else 1
-        outlay = (label if not gain else label & self.said) & lexicon.OUTLAY or (not gain and (self.said | set(terms(self.table.section(cell[0])))) & lexicon.OUTLAY)
+            return (
+                -1
+                if number < 0 or (gain and (self.said & lexicon.LOSS - lexicon.SPENDING or "cash" in label))
+                else 1
+            )
+        outlay = (label if not gain else label & self.said) & lexicon.OUTLAY or (
+            not gain and (self.said | set(terms(self.table.section(cell[0])))) & lexicon.OUTLAY
+        )
         return -1 if number < 0 and outlay else 1
 
     def _label(self, cell: Cell) -> tuple[frozenset[str], frozenset[str]]:
@@ -139,6 +153,8 @@ class Scene:
                 return note[0] == "lower"
         for name in names:
             own = set(terms(name))
+            if "ratio" in own and own & lexicon.COST_RATIOS:
+                return True
             if own & lexicon.HIGHER_IS_BETTER:
                 return False
             if own & lexicon.LOWER_IS_BETTER:
@@ -159,7 +175,9 @@ class Scene:
 def _claim(span: Span, values: Sequence[tuple[int, int, Value]]) -> Claim | None:
     """The figure that a span states. The parser's reach wins over the tagger's: "$" and "million" belong."""
     found = next((value for start, end, value in values if start < span.end and end > span.start), None)
-    if span.role in ("M", "A", "B", "S", "K", "X") or (found is None and span.role in ("F", "P") and not span.relation):
+    if span.role in ("M", "A", "B", "S", "K", "X") or (
+        found is None and span.role in ("F", "P") and not span.relation
+    ):
         return found and Claim(found, "", span.text, span.start)
     if found is None and (inside := scan_values(span.text)):
         found = inside[0][2]
@@ -168,7 +186,9 @@ def _claim(span: Span, values: Sequence[tuple[int, int, Value]]) -> Claim | None
     own = set(terms(span.text))
     if own & lexicon.SIGNIFICANT:
         against = own & lexicon.NEGATORS or "non" in span.text.lower() or "insig" in span.text.lower()
-        return Claim(Value("number", SIGNIFICANCE, step=0.0), ">=" if against else "<", str(SIGNIFICANCE), span.start)
+        return Claim(
+            Value("number", SIGNIFICANCE, step=0.0), ">=" if against else "<", str(SIGNIFICANCE), span.start
+        )
     if own & lexicon.NOTHING or (span.relation[:1] in ("<", ">") and own & lexicon.SIGNED):
         return Claim(Value("number", 0.0, step=0.0), span.relation, "0", span.start)
     return None

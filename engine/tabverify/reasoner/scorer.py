@@ -1,14 +1,15 @@
 """The reasoner as a member of a bundle."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from tabverify.reasoner.algebra.columns import LONG
 from tabverify.reasoner.evidence import evidence
-from tabverify.reasoner.mentions import Notes
+from tabverify.reasoner.links.mentions import Notes
 from tabverify.reasoner.proposer import Reading
 from tabverify.reasoner.ranker import OUTCOMES, Belief, conjoin, matrix, outcome_notes
 from tabverify.reasoner.reader import Reader
-from tabverify.reasoner.scene import Check
+from tabverify.reasoner.scene import MAX_CELLS, Check
 from tabverify.reasoner.view import Cell
 from tabverify.result import LABELS
 from tabverify.runtime.bundle import Member
@@ -37,18 +38,32 @@ class Reasoner:
     def __init__(self, member: Member) -> None:
         self.reader = Reader(member)
         self._ranker = member.session("ranker.onnx", small=True)
-        self._columns = {key: {name: n for n, name in enumerate(member.options[key])} for key in ("notes", "outcomes")}
+        self._columns = {
+            key: {name: n for n, name in enumerate(member.options[key])} for key in ("notes", "outcomes")
+        }
 
     def score(self, queries: Sequence[Query]) -> list[Opinion]:
         return [self._opinion(*query) for query in queries]
 
-    def judge(self, readings: Sequence[Reading]) -> Judged:
+    def _rank(self, notes: Sequence[Notes], outcomes: Sequence[Notes]) -> list[list[Any]]:
+        inputs = {
+            key: matrix(own, self._columns[key]) for key, own in (("notes", notes), ("outcomes", outcomes))
+        }
+        return [output.tolist() for output in self._ranker.run(inputs)]
+
+    def _judge(self, readings: Sequence[Reading]) -> Judged:
+        if len(readings) > 1 and readings[0].scene.table.n_rows >= LONG:  # running costs more than ranking
+            chances, _ = self._rank([reading.notes for reading in readings], [{}] * len(readings))
+            readings = [
+                one for one, chance in zip(readings, chances, strict=True) if chance > max(chances) / 10
+            ]
         checks, notes, outcomes = run(readings)
-        inputs = {"notes": matrix(notes, self._columns["notes"]), "outcomes": matrix(outcomes, self._columns["outcomes"])}
-        chances, trusts = (output.tolist() for output in self._ranker.run(inputs))
+        chances, trusts = self._rank(notes, outcomes)
         totals = [0.0] * 4
         best: dict[int, tuple[float, Reading, Check]] = {}
-        for reading, check, chance, (decides, lacks, unread) in zip(readings, checks, chances, trusts, strict=True):
+        for reading, check, chance, (decides, lacks, unread) in zip(
+            readings, checks, chances, trusts, strict=True
+        ):
             totals[3] += chance * unread
             for label, share in ((OUTCOMES[check.holds], chance * decides), (2, chance * lacks)):
                 totals[label] += share
@@ -59,8 +74,10 @@ class Reasoner:
     def _opinion(self, table: Table, statement: str) -> Opinion:
         clauses = self.reader.clauses(table, statement)
         if not clauses:
-            return Opinion({"entailed": 0.0, "refuted": 0.0, "unknown": 1.0}, {}, _NOT_UNDERSTOOD, "not_understood")
-        judged = [self.judge(readings) for readings in self.reader.readings(table, statement, clauses)]
+            return Opinion(
+                {"entailed": 0.0, "refuted": 0.0, "unknown": 1.0}, {}, _NOT_UNDERSTOOD, "not_understood"
+            )
+        judged = [self._judge(readings) for readings in self.reader.readings(table, statement, clauses)]
         belief = conjoin([one.belief for one in judged])
         label = max(range(3), key=belief.__getitem__)
         # Every clause speaks for "entailed"; for the other labels, the clause that fails.
@@ -75,9 +92,13 @@ class Reasoner:
                 for cell, relevance in evidence(reading, check).items():
                     cells[cell] = max(relevance, cells.get(cell, 0))
             text = check.explain() if label < 2 else _untold(reading, check)
+            if check.unlisted or len(check.cells) > MAX_CELLS:
+                text += f" (the evidence lists the first {MAX_CELLS} cells)"
             clause = reading.scene.clause
             words = statement[clause.start : clause.end].strip(" ,;.")
-            parts.append(f'"{words}" {("holds", "fails", "is open")[label]}: {text}' if len(judged) > 1 else text)
+            parts.append(
+                f'"{words}" {("holds", "fails", "is open")[label]}: {text}' if len(judged) > 1 else text
+            )
         probabilities = dict(zip(LABELS, belief, strict=False))
         if not understood:
             return Opinion(probabilities, {}, _NOT_UNDERSTOOD, "not_understood")
@@ -90,4 +111,6 @@ def _untold(reading: Reading, check: Check) -> str:
         return f'a table cannot show "{causes[0].text}"'
     if reading.lacking:
         return f'the table has no "{reading.lacking}"'
-    return check.explain() if check.holds is None else "the table does not have all that the sentence speaks of"
+    return (
+        check.explain() if check.holds is None else "the table does not have all that the sentence speaks of"
+    )

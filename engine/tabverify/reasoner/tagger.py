@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tabverify.reasoner.index import CELL, HEADER, NAME, SECTION, LabelIndex
+from tabverify.reasoner.links.index import CELL, HEADER, NAME, SECTION, LabelIndex
 from tabverify.reasoner.syntax import DIRECTIONS, MEASURES, QUANTIFIERS, RELATIONS, ROLES, Clause, Head, Span
 from tabverify.reasoner.terms import is_year, terms, weight
 
@@ -144,7 +144,9 @@ def _heads(scores: list[float]) -> tuple[tuple[tuple[Head, float], ...], float]:
         return sorted(((score, n) for n, score in enumerate(scores[_AT[output]])), reverse=True)
 
     directions, (negation, negated) = ranked("direction"), ranked("negated")[0]
-    pairs = sorted(((a + b, m, q) for a, m in ranked("measure")[:3] for b, q in ranked("quantifier")[:3]), reverse=True)
+    pairs = sorted(
+        ((a + b, m, q) for a, m in ranked("measure")[:3] for b, q in ranked("quantifier")[:3]), reverse=True
+    )
     heads = []
     for score, m, q in pairs[:HEADS_KEPT]:
         if heads and score < pairs[0][0] - 5:

@@ -7,14 +7,15 @@ from collections.abc import Sequence
 from functools import cached_property
 from weakref import proxy
 
-from tabverify.reasoner.index import COLS, ROWS
 from tabverify.reasoner.lexicon import NO, YES
+from tabverify.reasoner.links.index import COLS, ROWS
 from tabverify.reasoner.periods import Period, period_of
 from tabverify.reasoner.terms import terms
 from tabverify.table import Table
 from tabverify.values import Value, scan_values
 
 Cell = tuple[int, int]
+Lines = Sequence[int]
 _SAMPLE = 12  # cells read to tell what a line holds
 
 
@@ -33,7 +34,7 @@ class Axis:
     def data(self) -> Sequence[int]:
         """The lines that hold data: every body row, and every column but those that name the rows."""
         labels = self._table.label_cols if self.axis == COLS else ()
-        return [line for line in self.lines if line not in labels] or self.lines
+        return [line for line in self.lines if line not in labels] or self.lines if labels else self.lines
 
     @cached_property
     def plain(self) -> Sequence[int]:

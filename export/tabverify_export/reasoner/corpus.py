@@ -54,7 +54,10 @@ def _table(caption: str, lines: Sequence[str]) -> Table:
     paths = [[level.strip() for level in cell.split(" > ")] for cell in lines[0].split("|")]
     depth = max(map(len, paths))
     header = [[path[min(level, len(path) - 1)] for path in paths] for level in range(depth)]
-    body = [[line[2:]] if line.startswith("# ") else [cell.strip() for cell in line.split("|")] for line in lines[1:]]
+    body = [
+        [line[2:]] if line.startswith("# ") else [cell.strip() for cell in line.split("|")]
+        for line in lines[1:]
+    ]
     return Table(header + body, caption=caption, header_rows=depth)
 
 
@@ -71,7 +74,12 @@ def standoff(name: str, examples: Sequence[Example]) -> list[Annotated]:
         text = " ".join(example.statement.split())
         if entry := stored.pop(statement_id(text), None):
             clauses = tuple(
-                Clause(start, end, tuple(Span(*span, text[span[2] : span[3]]) for span in spans), ((parse_head(head), 0.0),))  # type: ignore[call-arg]
+                Clause(
+                    start,
+                    end,
+                    tuple(Span(*span, text[span[2] : span[3]]) for span in spans),
+                    ((parse_head(head), 0.0),),
+                )  # type: ignore[call-arg]
                 for start, end, head, spans in entry
             )
             found.append(Annotated(example, Marked(text, clauses)))
@@ -83,6 +91,14 @@ def is_held_out(example: Example) -> bool:
     return int(statement_id(example.table_id), 16) % 4 == 0
 
 
-def synonyms() -> list[list[str]]:
-    """Groups of phrases that name the same measure or thing."""
-    return [line.split(", ") for line in (CORPUS / "synonyms.txt").read_text("utf-8").splitlines() if ", " in line]
+def topics() -> list[list[list[str]]]:
+    """For each topic, its distinct measures or things; for each of those, the phrases that name it."""
+    blocks = (
+        block
+        for path in sorted((CORPUS / "topics").glob("*.txt"))
+        for block in path.read_text("utf-8").split("\n\n")
+    )
+    found = [[line.split(", ") for line in block.splitlines() if line] for block in blocks]
+    return found + [
+        [line.split(", ")] for line in (CORPUS / "synonyms.txt").read_text("utf-8").splitlines() if line
+    ]

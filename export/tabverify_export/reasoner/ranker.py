@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from tabverify.reasoner.mentions import Notes
+from tabverify.reasoner.links.mentions import Notes
 from tabverify.reasoner.ranker import OUTCOMES, matrix
 from tabverify.result import LABELS
 
@@ -32,7 +32,9 @@ class Case(NamedTuple):
     clauses: list[list[Ran]]
     label: str
     weight: float = 1.0
-    two_way: bool = False  # from a set that has no unknown, where the table sometimes does not tell all the same
+    two_way: bool = (
+        False  # from a set that has no unknown, where the table sometimes does not tell all the same
+    )
 
 
 class Ranker(nn.Module):
@@ -42,7 +44,9 @@ class Ranker(nn.Module):
         super().__init__()
 
         def network(inputs: int, outputs: int) -> nn.Module:
-            return nn.Sequential(nn.Linear(inputs, HIDDEN), nn.ReLU(), nn.Dropout(0.1), nn.Linear(HIDDEN, outputs))
+            return nn.Sequential(
+                nn.Linear(inputs, HIDDEN), nn.ReLU(), nn.Dropout(0.1), nn.Linear(HIDDEN, outputs)
+            )
 
         self.prior = nn.Linear(n_notes, 1)
         self.scores = nn.ModuleList(network(n_notes, 1) for _ in range(MEMBERS))
@@ -63,7 +67,10 @@ def train_ranker(cases: Sequence[Case], path: Path) -> dict[str, list[str]]:
     """Write the ONNX graph, and return the names of its two inputs' columns."""
     readings = [ran for case in cases for clause in case.clauses for ran in clause]
     uses = Counter(name for ran in readings for name, value in ran.notes.items() if value)
-    names = {"notes": sorted(name for name, n in uses.items() if n >= 20), "outcomes": sorted({n for r in readings for n in r.outcome})}
+    names = {
+        "notes": sorted(name for name, n in uses.items() if n >= 20),
+        "outcomes": sorted({n for r in readings for n in r.outcome}),
+    }
     columns = {key: {name: n for n, name in enumerate(found)} for key, found in names.items()}
     notes = torch.from_numpy(matrix([ran.notes for ran in readings], columns["notes"]).copy())
     outcomes = torch.from_numpy(matrix([ran.outcome for ran in readings], columns["outcomes"]).copy())
@@ -96,7 +103,16 @@ def train_ranker(cases: Sequence[Case], path: Path) -> dict[str, list[str]]:
 
     dynamic = {name: {0: "readings"} for name in ("notes", "outcomes", "chances", "trusts")}
     arguments = (notes[:3], outcomes[:3])
-    torch.onnx.export(model.eval(), arguments, path, input_names=list(names), output_names=["chances", "trusts"], dynamic_axes=dynamic, dynamo=False, opset_version=17)
+    torch.onnx.export(
+        model.eval(),
+        arguments,
+        path,
+        input_names=list(names),
+        output_names=["chances", "trusts"],
+        dynamic_axes=dynamic,
+        dynamo=False,
+        opset_version=17,
+    )
     return names
 
 
@@ -105,7 +121,11 @@ def _verdicts(scores: Tensor, trusts: Tensor, held: Tensor, clause: Tensor, case
     powers = scores.clamp(-30, 30).exp()
     n_clauses, n_cases = len(case), int(case[-1]) + 1
     chances = powers / torch.zeros(MEMBERS, n_clauses).index_add(1, clause, powers)[:, clause]
-    each = trusts[..., :1] * held + trusts[..., 1:2] * torch.tensor([0.0, 0.0, 1.0]) + trusts[..., 2:] * torch.tensor(UNREAD)
+    each = (
+        trusts[..., :1] * held
+        + trusts[..., 1:2] * torch.tensor([0.0, 0.0, 1.0])
+        + trusts[..., 2:] * torch.tensor(UNREAD)
+    )
     clauses = torch.zeros(MEMBERS, n_clauses, 3).index_add(1, clause, chances[..., None] * each)
 
     def product(values: Tensor) -> Tensor:

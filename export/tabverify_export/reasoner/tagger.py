@@ -20,7 +20,7 @@ from tabverify_export.reasoner.variation import Sentence, Variations
 from tabverify_export.trainer import Features, Settings, train
 
 BASE = "sentence-transformers/all-MiniLM-L6-v2"
-SETTINGS = Settings(learning_rate=2.5e-4, batch_size=32, shuffle=False, bf16=True, freeze_embeddings=True)
+SETTINGS = Settings(learning_rate=2.5e-4, batch_size=32, shuffle=False, bf16=True, freeze_embeddings=False)
 EPOCHS = 10
 GAIN = 4.0  # the new output layer has far to go, and learns this much faster than the encoder
 
@@ -36,7 +36,9 @@ class _WithLoss(torch.nn.Module):
         logits = GAIN * self.model(**inputs).logits.float().flatten(0, 1)
         targets = targets.flatten(0, 1) - 1
         losses = [
-            torch.nn.functional.cross_entropy(part, targets[:, n], ignore_index=-1, reduction="sum", label_smoothing=0.01)
+            torch.nn.functional.cross_entropy(
+                part, targets[:, n], ignore_index=-1, reduction="sum", label_smoothing=0.01
+            )
             for n, part in enumerate(logits.split(list(OUTPUTS.values()), dim=1))
         ]
         weights = {"role": 2.0, "opens": 2.0, "absent": 0.5, "negated": 2.0}
@@ -45,7 +47,9 @@ class _WithLoss(torch.nn.Module):
 
 
 def features(sentence: Sentence, encoder: WordEncoder) -> dict[str, np.ndarray]:
-    ids, flags, firsts = encoder.inputs([encoder.pieces(w.text) for w in sentence], [w.flag for w in sentence])
+    ids, flags, firsts = encoder.inputs(
+        [encoder.pieces(w.text) for w in sentence], [w.flag for w in sentence]
+    )
     targets = np.zeros((len(ids), len(OUTPUTS)), np.int64)
     for word, at in zip(sentence, firsts, strict=True):
         head, inside = word.head, bool(word.role)
@@ -64,7 +68,9 @@ def features(sentence: Sentence, encoder: WordEncoder) -> dict[str, np.ndarray]:
     return {**feeds(ids, flags), "targets": targets}
 
 
-def train_tagger(sources: Sequence[Sequence[Sentence]], encoder: WordEncoder, kept: list[int], checkpoint: Path) -> Any:
+def train_tagger(
+    sources: Sequence[Sequence[Sentence]], encoder: WordEncoder, kept: list[int], checkpoint: Path
+) -> Any:
     """Train on fresh variations of every sentence in each epoch."""
     chance = random.Random(SETTINGS.seed)
     varied = [(Variations(sentences, chance), sentences) for sentences in sources]
@@ -79,8 +85,12 @@ def train_tagger(sources: Sequence[Sequence[Sentence]], encoder: WordEncoder, ke
     )
     layer, embedding = model.bert.embeddings, torch.nn.Embedding.from_pretrained
     # A flag is four bits, and starts as the sum of a small vector for each.
-    bits = torch.tensor([[flag >> bit & 1 for bit in range(4)] for flag in range(N_FLAGS)], dtype=torch.float32)
-    flags = layer.token_type_embeddings.weight.detach()[0] + 0.015 * bits @ torch.randn(4, model.config.hidden_size)
+    bits = torch.tensor(
+        [[flag >> bit & 1 for bit in range(4)] for flag in range(N_FLAGS)], dtype=torch.float32
+    )
+    flags = layer.token_type_embeddings.weight.detach()[0] + 0.015 * bits @ torch.randn(
+        4, model.config.hidden_size
+    )
     layer.token_type_embeddings = embedding(flags, freeze=False)
     layer.word_embeddings = embedding(layer.word_embeddings.weight.detach()[kept], freeze=False)
     model.config.vocab_size, model.config.type_vocab_size = len(kept), N_FLAGS
@@ -94,7 +104,9 @@ def train_tagger(sources: Sequence[Sequence[Sentence]], encoder: WordEncoder, ke
 def export_tagger(model: Any, folder: Path, samples: Sequence[Features]) -> dict[str, float]:
     """Write the int8 and CUDA graphs, after checking them against PyTorch on sentences of many lengths."""
     inputs = [{name: array[None] for name, array in one.items() if name != "targets"} for one in samples]
-    expected = [model(**{name: torch.from_numpy(x) for name, x in one.items()}).logits[0].numpy() for one in inputs]
+    expected = [
+        model(**{name: torch.from_numpy(x) for name, x in one.items()}).logits[0].numpy() for one in inputs
+    ]
 
     def logits(graph: str) -> list[np.ndarray]:
         session = Session(folder / graph)
@@ -102,7 +114,10 @@ def export_tagger(model: Any, folder: Path, samples: Sequence[Features]) -> dict
 
     def agreement(graph: str) -> float:
         roles = len(ROLES)
-        same = [a[:, :roles].argmax(1) == b[:, :roles].argmax(1) for a, b in zip(logits(graph), expected, strict=True)]
+        same = [
+            a[:, :roles].argmax(1) == b[:, :roles].argmax(1)
+            for a, b in zip(logits(graph), expected, strict=True)
+        ]
         return float(np.concatenate(same).mean())
 
     fused = trace(model, BertOnnxConfig(model.config, "token-classification"))

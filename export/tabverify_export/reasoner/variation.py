@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from tabverify.reasoner.index import LabelIndex
+from tabverify.reasoner.links.index import LabelIndex
 from tabverify.reasoner.syntax import Head
 from tabverify.reasoner.tagger import WordEncoder
 from tabverify_export.reasoner.corpus import Annotated
@@ -17,6 +17,55 @@ _NEGATIONS = {
     "have": ("do not have", "don ' t have"),
 }
 _JOINERS = ("and", ", and", ", while", ", but", ";", ", whereas", "and")
+
+
+_RELATIONS = {
+    "~": "about, around, roughly, approximately, nearly, almost, close to, some, just about, circa",
+    ">": "more than, over, above, greater than, in excess of, upwards of, higher than, just over, well over",
+    "<": "less than, under, below, fewer than, lower than, smaller than, just under, well below, short of",
+    ">=": "at least, no less than, no fewer than, a minimum of, not less than",
+    "<=": "at most, no more than, up to, a maximum of, not more than, no higher than",
+}
+# Words that can stand in for each other, by the direction that they give the clause.
+_DIRECTIONS = (
+    {
+        "up": "rose, grew, increased, climbed, jumped, surged, expanded, gained, advanced, soared, widened, spiked, "
+        "swelled, ballooned, went up, edged up, ticked up, picked up, rebounded, accelerated",
+        "down": "fell, dropped, decreased, declined, slipped, shrank, contracted, slid, dipped, plunged, narrowed, "
+        "tumbled, sank, eased, slumped, went down, edged down, dwindled, retreated, slowed",
+    },
+    {"up": "rise, increase, grow, climb, jump", "down": "fall, decrease, drop, decline, shrink, dip"},
+    {
+        "up": "rising, increasing, growing, climbing",
+        "down": "falling, decreasing, declining, shrinking, dropping",
+    },
+    {"up": "risen, grown, increased", "down": "fallen, shrunk, decreased, declined"},
+    {"up": "rises, increases, grows, climbs", "down": "falls, decreases, drops, declines, shrinks"},
+    {
+        "up": "raised, lifted, boosted, hiked, scaled up",
+        "down": "cut, reduced, lowered, trimmed, scaled back, slashed",
+    },
+    {
+        "up": "higher, larger, greater, bigger, longer, later, heavier, wider, taller",
+        "down": "lower, smaller, shorter, earlier, lighter, narrower",
+        "better": "better",
+        "worse": "worse, poorer",
+    },
+    {"up": "more", "down": "less, fewer"},
+    {
+        "up": "highest, largest, greatest, biggest, longest, maximum, widest, latest",
+        "down": "lowest, smallest, shortest, minimum, narrowest, earliest, fewest",
+        "better": "best",
+        "worse": "worst, poorest",
+    },
+    {
+        "up": "exceeded, surpassed, topped, outstripped, was above",
+        "down": "was below, fell short of, was under",
+        "better": "outperformed, beat, did better than, was superior to",
+        "worse": "underperformed, did worse than, was inferior to",
+    },
+    {"better": "improved", "worse": "worsened, deteriorated"},
+)
 
 
 class Word(NamedTuple):
@@ -43,10 +92,14 @@ def to_words(one: Annotated, encoder: WordEncoder, marks_absence: bool) -> Sente
     for (start, end), flag in zip(words.offsets, words.flags, strict=True):
         clause = next(clause for clause in reversed(clauses) if clause.start <= start)
         span = next((span for span in clause.spans if span.start < end and span.end > start), None)
-        word = Word(text[start:end].lower(), flag, clause.heads[0][0], bool(sentence) and clause is not last[0])
+        word = Word(
+            text[start:end].lower(), flag, clause.heads[0][0], bool(sentence) and clause is not last[0]
+        )
         if span:
             absent = int(span.absent) if marks_absence else None
-            word = word._replace(role=span.role, relation=span.relation, begins=span is not last[1], absent=absent)
+            word = word._replace(
+                role=span.role, relation=span.relation, begins=span is not last[1], absent=absent
+            )
         sentence.append(word)
         last = clause, span  # type: ignore[assignment]
     return sentence
@@ -67,6 +120,10 @@ class Variations:
     def vary(self, sentence: Sentence) -> Sentence:
         draw = self._chance.random
         sentence = [word for run in _runs(sentence) for word in (self._renamed(run) if draw() < 0.4 else run)]
+        if draw() < 0.5:
+            sentence = self._related(sentence)
+        if draw() < 0.4:
+            sentence = self._redirected(sentence)
         if draw() < 0.07:
             sentence = self._negated(sentence)
         if draw() < 0.04 and len(sentence) < 16:
@@ -91,15 +148,70 @@ class Variations:
             for at, word in enumerate(other)
         ]
 
+    def _related(self, sentence: Sentence) -> Sentence:
+        """Another relation for one figure: "more than 5" becomes "at most 5"."""
+        places = [
+            at for at, word in enumerate(sentence) if word.begins and word.relation and word.role in "VFN"
+        ]
+        if len(places) != 1:
+            return sentence
+        at = places[0]
+        before = [word.text for word in sentence[:at]]
+        phrases = sorted(
+            (phrase.split() for phrase in _RELATIONS[sentence[at].relation].split(", ")), key=len
+        )
+        old = next((phrase for phrase in reversed(phrases) if before[-len(phrase) :] == phrase), None)
+        if old is None or sentence[at - len(old)].opens:
+            return sentence
+        relation = self._chance.choice(list(_RELATIONS))
+        new = [Word(text, 0, sentence[at].head) for text in self._pick(_RELATIONS[relation])]
+        figure = next(_runs(sentence[at:]))
+        return (
+            sentence[: at - len(old)]
+            + new
+            + [w._replace(relation=relation) for w in figure]
+            + sentence[at + len(figure) :]
+        )
+
+    def _redirected(self, sentence: Sentence) -> Sentence:
+        """Another word of direction, where one word alone gives the clause its direction."""
+        head = sentence[0].head
+        found = [
+            (at, kind)
+            for at, word in enumerate(sentence)
+            for kind in _DIRECTIONS
+            if not word.role and word.text in kind.get(head.direction, "").split(", ")
+        ]
+        if len({at for at, _ in found}) != 1 or any(
+            word.opens or word.relation.strip("~") for word in sentence
+        ):
+            return sentence
+        at, kind = found[0]
+        if head.quantifier == "top" and not sentence[at].text.endswith(("st", "mum")):
+            return sentence
+        head = head._replace(direction=self._chance.choice(list(kind)))
+        new = [Word(text, 0, head) for text in self._pick(kind[head.direction])]
+        return [word._replace(head=head) for word in (*sentence[:at], *new, *sentence[at + 1 :])]
+
+    def _pick(self, phrases: str) -> list[str]:
+        return self._chance.choice(phrases.split(", ")).split()
+
     def _negated(self, sentence: Sentence) -> Sentence:
         head = sentence[0].head
         verbs = [at for at, word in enumerate(sentence) if word.text in _NEGATIONS and not word.role]
         plain = not head.negated and head.quantifier != "none" and not any(word.opens for word in sentence)
-        if not plain or len(verbs) != 1 or not {"that", "which", "who", "no"}.isdisjoint(w.text for w in sentence):
+        if (
+            not plain
+            or len(verbs) != 1
+            or not {"that", "which", "who", "no"}.isdisjoint(w.text for w in sentence)
+        ):
             return sentence
         at = verbs[0]
         added = [Word(text, 0, head) for text in self._chance.choice(_NEGATIONS[sentence[at].text]).split()]
-        return [word._replace(head=head._replace(negated=True)) for word in (*sentence[:at], *added, *sentence[at + 1 :])]
+        return [
+            word._replace(head=head._replace(negated=True))
+            for word in (*sentence[:at], *added, *sentence[at + 1 :])
+        ]
 
     def _joined(self, first: Sentence, second: Sentence) -> Sentence:
         *marks, joiner = self._chance.choice(_JOINERS).split()
@@ -125,7 +237,9 @@ def _kind(run: Sentence) -> tuple[object, ...] | None:
     if first.role in ("M", "A", "B", "S", "P"):
         if any(word.text.isdigit() for word in run):
             return "with a figure", len(run) == 1 and len(first.text) == 4
-        if (first.absent or all(word.flag for word in run)) and not any(w.text.endswith(("est", "er", "ed")) for w in run):
+        if (first.absent or all(word.flag for word in run)) and not any(
+            w.text.endswith(("est", "er", "ed")) for w in run
+        ):
             return "name", first.role == "M", first.flag & 1
     if first.role in ("K", "X"):
         return (first.role,)

@@ -1,58 +1,119 @@
-"""Static word vectors: distilled from a sentence encoder, and pulled together for table synonyms."""
+"""Static word vectors: distilled from a sentence encoder, then taught which related words mean the same.
+
+A sentence encoder puts "rent" as near to "price" as "cost" is. Here synonyms are pulled together, and
+different measures of one topic are pushed apart, so that a cosine says whether a table has the thing named.
+"""
 
 import random
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
 import torch
-from torch.nn.functional import cross_entropy, embedding_bag, normalize
+from torch.nn.functional import embedding_bag, normalize, softplus
 from transformers import AutoModel, AutoTokenizer
 
 from tabverify.reasoner.tagger import WordEncoder
-from tabverify.reasoner.terms import is_figure, words
+from tabverify.reasoner.terms import is_figure, terms, words
 
 WIDTH = 128
-STEPS, BATCH = 1500, 384
-SHARPNESS = 10.0  # the inverse temperature of the contrast between synonyms and other phrases
+STEPS, BATCH, RATE = 1500, 512, 8e-3
+SAME, DIFFERENT = 0.75, 0.3  # the cosines aimed above and below
+
+Topic = Sequence[Sequence[str]]  # distinct things, each with the phrases that name it
 
 
 def train_vectors(
-    base: str, pieces: Sequence[str], labels: Iterable[str], groups: Sequence[Sequence[str]], encoder: WordEncoder, path: Path
+    base: str,
+    pieces: Sequence[str],
+    labels: Iterable[str],
+    topics: Sequence[Topic],
+    encoder: WordEncoder,
+    path: Path,
 ) -> None:
-    """Write one int8 vector for each of the tokenizer's pieces, with its scale."""
+    """Write an int8 vector for each of the tokenizer's pieces, and for each word of the topics that is no piece."""
     chance = random.Random(0)
-    groups = [kept for group in groups if len(kept := sorted({_plain(text) for text in group} - {""})) > 1]
-    phrases = sorted({*map(_plain, labels), *(text for group in groups for text in group)} - {""})
-    taught = _teacher(base, [piece.removeprefix("##") for piece in pieces] + phrases)
+    topics = [
+        [kept for thing in topic if (kept := sorted(set(map(_plain, thing)) - {""}))] for topic in topics
+    ]
+    things = [thing for topic in topics for thing in topic]
+    named = sorted({text for thing in things for text in thing})
+    whole = sorted({word for text in named for word in text.split() if len(encoder.pieces(word)) > 1})
+    units = {word: [len(pieces) + n] for n, word in enumerate(whole)}
+    phrases = named + sorted(set(map(_plain, labels)) - {"", *named})
+    size = len(pieces) + len(whole)
+    place = {text: size + n for n, text in enumerate(phrases)}
+    ids = [[n] for n in range(size)]
+    ids += [[n for word in text.split() for n in units.get(word) or encoder.pieces(word)] for text in phrases]
+
+    taught = _teacher(base, [piece.removeprefix("##") for piece in pieces] + whole + phrases)
     taught -= taught.mean(0)
     taught = normalize(taught @ torch.linalg.svd(taught[::3], full_matrices=False).Vh[:WIDTH].T)
-    ids = [[n] for n in range(len(pieces))] + [[n for word in text.split() for n in encoder.pieces(word)] for text in phrases]
-    place = {text: len(pieces) + n for n, text in enumerate(phrases)}
-    table = taught[: len(pieces)].clone().requires_grad_()
-    optimizer = torch.optim.Adam([table], 4e-3, fused=True)
-
-    def embed(places: Sequence[int]) -> torch.Tensor:
-        starts = torch.tensor([0, *accumulate(len(ids[at]) for at in places)][:-1])
-        return normalize(embedding_bag(torch.tensor([n for at in places for n in ids[at]]), table, starts, mode="sum"))
+    same = [(place[a], place[b]) for thing in things for a in thing for b in thing if a < b]
+    # A thing with many names has many pairs; weigh them so that every thing is seen alike.
+    weights = list(accumulate(1 / len(thing) for thing in things for a in thing for b in thing if a < b))
+    different = [
+        (place[a], place[b]) for a, b in _different(topics, named, taught[size : size + len(named)], chance)
+    ]
+    table = taught[:size].clone().requires_grad_()
+    optimizer = torch.optim.Adam([table], fused=True)
 
     for step in range(STEPS):
-        optimizer.param_groups[0]["lr"] = 4e-3 * (1 - step / STEPS)
-        copied = chance.sample(range(len(ids)), min(len(ids), 2 * BATCH))
-        loss = 2 * (1 - (embed(copied) * taught[copied]).sum(1)).mean()
-        pairs = [chance.sample(group, 2) for group in chance.sample(groups, min(len(groups), BATCH))]
-        left, right = ([place[pair[side]] for pair in pairs] for side in (0, 1))
-        first, second = embed(left), embed(right)
-        loss += 0.1 * cross_entropy(SHARPNESS * first @ second.T, torch.arange(len(pairs)))
-        loss += 0.5 * (1 - (first * second).sum(1)).mean() + 0.4 * (1 - (first * taught[left]).sum(1)).mean()
+        optimizer.param_groups[0]["lr"] = RATE * (1 - step / STEPS)
+        pairs = chance.choices(same, cum_weights=weights, k=BATCH) + chance.choices(different, k=BATCH)
+        places = [at for side in zip(*pairs, strict=True) for at in side] + chance.choices(
+            range(len(ids)), k=BATCH
+        )
+        starts = torch.tensor([0, *accumulate(len(ids[at]) for at in places)][:-1])
+        vectors = normalize(
+            embedding_bag(torch.tensor([n for at in places for n in ids[at]]), table, starts, mode="sum")
+        )
+        cosines = (vectors[: 2 * BATCH] * vectors[2 * BATCH : 4 * BATCH]).sum(1)
+        loss = softplus(SAME - cosines[:BATCH], 10).mean() + softplus(cosines[BATCH:] - DIFFERENT, 10).mean()
+        loss += 0.6 * (1 - (vectors * taught[places]).sum(1)).mean()
         optimizer.zero_grad()
         loss.backward()
         optimizer.step()
 
-    vectors = table.detach().numpy()
-    scales = np.abs(vectors).max(1) / 127
-    np.savez(path, table=np.round(vectors / scales[:, None]).astype(np.int8), scales=scales)
+    learned = table.detach().numpy()
+    scales = np.abs(learned).max(1) / 127
+    stored = np.round(learned / scales[:, None]).astype(np.int8)
+    np.savez(path, table=stored, scales=scales, words=np.frombuffer(" ".join(whole).encode(), np.uint8))
+
+
+def _different(
+    topics: Sequence[Topic], named: Sequence[str], vectors: torch.Tensor, chance: random.Random
+) -> list[tuple[str, str]]:
+    """Pairs that must stay apart: two things of one topic, and the teacher's neighbours that no list joins."""
+    synonyms: dict[str, set[str]] = defaultdict(set)
+    for thing in (thing for topic in topics for thing in topic):
+        for text in thing:
+            synonyms[text].update(thing)
+    within = [
+        (chance.choice(a), chance.choice(b))
+        for topic in topics
+        for a in topic
+        for b in topic
+        for _ in range(3)
+        if a is not b
+    ]
+    nearest = torch.cat(
+        [(part @ vectors.T).topk(min(12, len(named))).indices for part in vectors.split(2000)]
+    ).tolist()
+    mined = [
+        (a, named[n])
+        for a, row in zip(named, nearest, strict=True)
+        for n in row
+        if synonyms[a].isdisjoint(synonyms[named[n]])
+    ]
+    stems = {text: set(terms(text)) for text in named}
+    return [
+        (a, b)
+        for a, b in within + mined
+        if b not in synonyms[a] and not (stems[a] <= stems[b] or stems[b] <= stems[a])
+    ]
 
 
 def _plain(text: str) -> str:

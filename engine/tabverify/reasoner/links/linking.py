@@ -3,10 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from tabverify.reasoner.index import CELL, COLS, HEADER, NAME, ROWS, Label, LabelIndex
-from tabverify.reasoner.likeness import LabelVectors
-from tabverify.reasoner.mentions import Link, Mention, Notes
-from tabverify.reasoner.paraphrase import WordVectors
+from tabverify.reasoner.lexicon import DENIALS
+from tabverify.reasoner.links.index import CELL, COLS, HEADER, NAME, ROWS, Label, LabelIndex
+from tabverify.reasoner.links.likeness import LabelVectors
+from tabverify.reasoner.links.mentions import Link, Mention, Notes
+from tabverify.reasoner.links.paraphrase import WordVectors
 from tabverify.reasoner.syntax import Span
 from tabverify.reasoner.terms import is_figure, is_year, term, terms, weight, words
 from tabverify.table import Table
@@ -31,6 +32,12 @@ class Linker:
         own = [term(word) for word in phrase]
         if not own:
             return self._symbol(span)
+        if (
+            1 < len(own) < 4
+            and (joined := term("".join(phrase))) in self._index.postings
+            and not is_figure(joined)
+        ):
+            phrase, own = ["".join(phrase)], [joined]  # "head count" for "Headcount"
         whole = sum(map(weight, set(own)))
         links = []
         for mentions, rest in self._covers(span, own):
@@ -57,7 +64,9 @@ class Linker:
             known = [m.labels for link in links if len(link.mentions) == 1 for m in link.mentions]
             for link in self._loose(span, phrase, 3):
                 label = link.mentions[0].labels[0]
-                twin = next((x for x in links if len(x.mentions) == 1 and label in x.mentions[0].labels), None)
+                twin = next(
+                    (x for x in links if len(x.mentions) == 1 and label in x.mentions[0].labels), None
+                )
                 if twin is None or not known:
                     links.append(link)
                 elif "left out" in twin.notes and "likeness" not in twin.notes:  # the same label, found twice
@@ -123,6 +132,15 @@ class Linker:
         for axis, (score, common) in sorted(best.items(), key=lambda item: (-item[1][0], -item[0])):
             if score > top - 0.35:
                 fits = dict(shared[axis, common])
+                if (
+                    1 < len(fits) < 9
+                ):  # "rate" and "rating" share a stem, but the word itself is the better match
+                    same = {x for x in fits if span.text.lower() in x.text.lower()}
+                    alike = {x.terms[: len(own)] for x in same}
+                    fits = {
+                        x: fit - 0.35 * (x not in same and x.terms[: len(own)] in alike)
+                        for x, fit in fits.items()
+                    }
                 heavy = {t for t in common if weight(t) == 1}
                 for (other_axis, other), more in shared.items():  # the same but for small words
                     if other_axis == axis and other != common and heavy and heavy <= other <= common:
@@ -138,14 +156,19 @@ class Linker:
         if len(common) == len(core):
             return 1.0
         said = sum(w if t in common else 0.9 * w * (t in self._said) for t, w in core.items())
-        return said / sum(core.values())
+        denied = any(t in core and t not in common for t in DENIALS)  # "U.S." is not "Non-U.S."
+        return said / sum(core.values()) * (0.5 if denied else 1)
 
     def _unclaimed(self, fits: dict[Label, float], want: frozenset[str]) -> dict[Label, float]:
         """Drop labels that a longer span names: "revenue" is not "cost of revenue" when both are said."""
         longer = [phrase for phrase in self._phrases if want < phrase]
         if not longer:
             return fits
-        free = {x: fit for x, fit in fits.items() if not any(len(p.intersection(x.terms)) > len(want) for p in longer)}
+        free = {
+            x: fit
+            for x, fit in fits.items()
+            if not any(len(p.intersection(x.terms)) > len(want) for p in longer)
+        }
         return free or fits
 
     def _loose(self, span: Span, phrase: list[str], count: int) -> list[Link]:
@@ -162,11 +185,21 @@ class Linker:
             together = {
                 x.label: min(1.0, 0.5 + x.covered / 2)
                 for x in alike
-                if x.label.axis == best.label.axis and abs(x.said - best.said) < 0.01 and x.score > best.score - 0.15
+                if x.label.axis == best.label.axis
+                and abs(x.said - best.said) < 0.01
+                and x.score > best.score - 0.15
             }
             alike = [x for x in alike if x.label not in together]
-            notes = {"likeness": 1 - best.score, "unlike words": 1 - best.said, "unlike label": 1 - best.covered}
-            notes |= {"unlike phrase": 1 - best.cosine, "unlike word": 1 - best.weakest, "absent": span.absent}
+            notes = {
+                "likeness": 1 - best.score,
+                "unlike words": 1 - best.said,
+                "unlike label": 1 - best.covered,
+            }
+            notes |= {
+                "unlike phrase": 1 - best.cosine,
+                "unlike word": 1 - best.weakest,
+                "absent": span.absent,
+            }
             notes["close rival"] = max(0.0, 1 - 4 * (best.score - alike[0].score)) if alike else 0.0
             notes[{HEADER: "loose header", NAME: "loose name"}.get(best.label.kind, "loose cell")] = 1
             notes["loose figure"] = float(not figures <= set(best.label.terms))

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
-from tabverify.reasoner.binding import is_figure_claim
-from tabverify.reasoner.filters import affinity
-from tabverify.reasoner.frame import Frame, Lines, narrowed
-from tabverify.reasoner.index import COLS, ROWS
-from tabverify.reasoner.measures import FigureTest, Test, TextTest, presence
-from tabverify.reasoner.mentions import Group, Notes, distance, group
-from tabverify.reasoner.rounding import Claim
+from tabverify.reasoner.algebra.measures import FigureTest, Test, TextTest, presence
+from tabverify.reasoner.algebra.rounding import Claim
+from tabverify.reasoner.links.binding import is_figure_claim
+from tabverify.reasoner.links.filters import affinity
+from tabverify.reasoner.links.index import COLS, ROWS
+from tabverify.reasoner.links.mentions import Group, Notes, distance, group
+from tabverify.reasoner.plans.frame import Frame, narrowed
 from tabverify.reasoner.syntax import Span
+from tabverify.reasoner.view import Lines
 
 Stated = list[Claim]  # one figure, or the two ends of a range
 
@@ -24,8 +25,15 @@ def stated_figures(frame: Frame) -> list[Stated]:
         spans = spans[1:]  # the first is the count itself
     stated: list[Stated] = []
     for claim in filter(None, map(scene.claim, sorted(spans, key=lambda span: span.start))):
-        if head.direction == "down" and not head.quantifier and claim.value.number > 0 and not claim.relation.strip("~"):
-            claim = claim._replace(value=claim.value._replace(number=-claim.value.number))  # a "change" column
+        if (
+            head.direction == "down"
+            and not head.quantifier
+            and claim.value.number > 0
+            and not claim.relation.strip("~")
+        ):
+            claim = claim._replace(
+                value=claim.value._replace(number=-claim.value.number)
+            )  # a "change" column
         if stated and len(stated[-1]) == 1 and {stated[-1][0].relation[:1], claim.relation[:1]} == {"<", ">"}:
             stated[-1].append(claim)
         else:
@@ -62,11 +70,20 @@ def _text_tests(frame: Frame, groups: list[Group], figures: bool) -> tuple[list[
         mentions = [m for m in frame.parts["P"] if m.span == span]
         whole = len(mentions) == 1 and (mentions[0].loose or max(mentions[0].fits.values()) > 0.99)
         best = set(group(mentions)[0].lines) if whole else set()
-        linked = frozenset(x.text for m in mentions for x in m.labels if x.lines[0] in best) if whole else frozenset()
+        linked = (
+            frozenset(x.text for m in mentions for x in m.labels if x.lines[0] in best)
+            if whole
+            else frozenset()
+        )
         found = sorted({source for m in mentions for source in m.sources if source >= 0})
         named = [one for one in groups if one.lines and not (figures and view.attrs.sample(one.lines[0]))]
         nearest = min(named, key=lambda one: distance(span, one.mentions), default=None)
-        said = any(not set(found).isdisjoint(m.fits) for m in frame.on(view.attrs, "M"))
+        beside = min(
+            (m for m in frame.on(view.attrs, "M") if not m.implied),
+            key=lambda m: distance(span, [m]),
+            default=None,
+        )
+        said = beside is not None and not set(found).isdisjoint(beside.fits)
         if view.axis == ROWS and found and (said or nearest is None or view.attrs.sample(nearest.lines[0])):
             lines: Lines = found
         elif nearest:
@@ -79,48 +96,81 @@ def _text_tests(frame: Frame, groups: list[Group], figures: bool) -> tuple[list[
             lines = [line for line in view.attrs.lines if view.axis == COLS or not view.attrs.sample(line)]
             notes["text without a place"] = 1.0
         if len(mentions) > 1:  # one span over several cells
-            tests += [Test(sorted(m.sources - {-1}), TextTest(m.labels[0].text, frozenset(x.text for x in m.labels))) for m in mentions if view.axis == ROWS]
+            tests += [
+                Test(
+                    sorted(m.sources - {-1}), TextTest(m.labels[0].text, frozenset(x.text for x in m.labels))
+                )
+                for m in mentions
+                if view.axis == ROWS
+            ]
         else:
             tests.append(Test(lines, TextTest(span.text, linked, span.role == "V")))
         notes["text claimed"] = 1.0
     return tests, groups, notes
 
 
-def _figure_tests(frame: Frame, stated: list[Stated], groups: Sequence[Group]) -> Iterator[tuple[list[Test], Notes]]:
+def _figure_tests(
+    frame: Frame, stated: list[Stated], groups: Sequence[Group]
+) -> Iterator[tuple[list[Test], Notes]]:
     attrs = frame.view.attrs
-    usable = [one for one in frame.groups(attrs, frame.on(attrs, "M"), figures=True) if any(one.mentions == g.mentions for g in groups)]
+    usable = [
+        one
+        for one in frame.groups(attrs, frame.on(attrs, "M"), figures=True)
+        if any(one.mentions == g.mentions for g in groups)
+    ]
     if len(stated) > 1 and len(usable) > 1:
         if len(stated) == len(usable):
             yield _assigned(frame, stated, [one.lines for one in usable], {"figures in order": 1.0})
-        nearest = [min(usable, key=lambda one: distance(_span(claims[0]), one.mentions)) for claims in stated]
+        nearest = [
+            min(usable, key=lambda one: distance(span_of_claim(claims[0]), one.mentions)) for claims in stated
+        ]
         if nearest != usable:
             unused = len(usable) - len({id(one) for one in nearest})
-            yield _assigned(frame, stated, [one.lines for one in nearest], {"figures by nearness": 1.0, "dropped attribute": unused / 2})
+            yield _assigned(
+                frame,
+                stated,
+                [one.lines for one in nearest],
+                {"figures by nearness": 1.0, "dropped attribute": unused / 2},
+            )
         return
     for chosen, notes in frame.attributes():
         if len(chosen) > 1:
             yield _assigned(frame, [claims for claims in stated for _ in chosen], chosen * len(stated), notes)
             continue
         if len(usable) > 1:
-            gaps = [distance(_span(stated[0][0]), one.mentions) for one in usable]
+            gaps = [distance(span_of_claim(stated[0][0]), one.mentions) for one in usable]
             notes = notes | {"kept nearest": float(usable[gaps.index(min(gaps))].lines == chosen[0])}
-        lines = _suited(frame, stated[0][0], chosen[0]) if len(stated) == 1 else chosen[0]
+        lines = suited(frame, stated[0][0], chosen[0]) if len(stated) == 1 else chosen[0]
         for kept, more in narrowed(attrs, lines, "attribute"):
-            yield _assigned(frame, stated, [kept] * len(stated), notes | more | {"shared cell": float(len(stated) > 1)})
+            yield _assigned(
+                frame, stated, [kept] * len(stated), notes | more | {"shared cell": float(len(stated) > 1)}
+            )
 
 
-def _assigned(frame: Frame, stated: Sequence[Stated], places: Sequence[Lines], notes: Notes) -> tuple[list[Test], Notes]:
+def _assigned(
+    frame: Frame, stated: Sequence[Stated], places: Sequence[Lines], notes: Notes
+) -> tuple[list[Test], Notes]:
     tests, suits = [], []
     for claims, lines in zip(stated, places, strict=True):
-        lines = _suited(frame, claims[0], lines)
-        bounded = claims[0].relation[:1] in ("<", ">") and not frame.head.negated and "no attribute named" not in notes
+        lines = suited(frame, claims[0], lines)
+        bounded = (
+            claims[0].relation[:1] in ("<", ">")
+            and not frame.head.negated
+            and "no attribute named" not in notes
+        )
         each = frame.head.quantifier == "all" or (bounded and not frame.head.quantifier)
-        tests.append(Test(frame.view.attrs.without_totals(lines) if each else lines, FigureTest(claims, bool(notes.get("shared cell"))), each))
+        tests.append(
+            Test(
+                frame.view.attrs.without_totals(lines) if each else lines,
+                FigureTest(claims, bool(notes.get("shared cell"))),
+                each,
+            )
+        )
         suits += [affinity(claims[0], frame.view.attrs.sample(line)) for line in lines[:1]]
     return tests, notes | unit_notes(suits) | {"open attribute": 1 - 1 / (max(map(len, places)) or 1)}
 
 
-def _suited(frame: Frame, claim: Claim, lines: Lines) -> Lines:
+def suited(frame: Frame, claim: Claim, lines: Lines) -> Lines:
     """Of several columns, those whose unit suits the figure best."""
     if len(lines) < 2 or frame.view.attrs.axis != COLS:
         return lines
@@ -132,5 +182,5 @@ def unit_notes(suits: Sequence[float]) -> Notes:
     return {"unit agrees": float(min(suits, default=0) > 0), "unit clashes": float(min(suits, default=0) < 0)}
 
 
-def _span(claim: Claim) -> Span:
+def span_of_claim(claim: Claim) -> Span:
     return Span("V", claim.relation, claim.start, claim.start + len(claim.text), claim.text)

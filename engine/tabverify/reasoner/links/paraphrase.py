@@ -1,6 +1,7 @@
 """Small static word vectors, for headers that a statement words differently."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,10 +10,14 @@ Vectors = NDArray[np.float32]
 
 
 class WordVectors:
-    """A word is the sum of its pieces' vectors, and a phrase the sum of its words'."""
+    """A vector for each word piece, then for each listed word. A phrase is the sum of its words."""
 
-    def __init__(self, table: NDArray[np.int8], scales: Vectors, pieces: Callable[[str], Sequence[int]]) -> None:
-        self._table, self._scales, self._pieces = table, scales, pieces
+    def __init__(self, path: Path, pieces: Callable[[str], Sequence[int]]) -> None:
+        with np.load(path) as stored:
+            self._table, self._scales = stored["table"], stored["scales"]
+            words = stored["words"].tobytes().decode().split()
+        self._whole = dict(zip(words, range(len(self._table) - len(words), len(self._table)), strict=True))
+        self._pieces = pieces
 
     def embed(self, words: Sequence[str]) -> Vectors:
         """One row a word. Its length says how much the word matters in a phrase."""
@@ -20,7 +25,7 @@ class WordVectors:
         starts = []
         for word in words:
             starts.append(len(ids))
-            ids += self._pieces(word)
+            ids += (self._whole[word],) if word in self._whole else self._pieces(word)
         return np.add.reduceat(self._table[ids] * self._scales[ids, None], starts)
 
 

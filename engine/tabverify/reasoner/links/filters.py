@@ -1,10 +1,12 @@
 """Tie a figure that picks items ("under $1,000", "week 5", "since 2022") to the lines that it picks."""
 
 from collections.abc import Iterator, Sequence
+from itertools import compress
 
-from tabverify.reasoner.index import COLS, ROWS
-from tabverify.reasoner.mentions import Link, Mention, distance, group
-from tabverify.reasoner.rounding import Claim, compare
+from tabverify.reasoner.algebra.columns import numbers_of
+from tabverify.reasoner.algebra.rounding import Claim, compare, compare_all
+from tabverify.reasoner.links.index import COLS, ROWS
+from tabverify.reasoner.links.mentions import Link, Mention, distance, group
 from tabverify.reasoner.scene import Scene
 from tabverify.reasoner.syntax import Span
 from tabverify.reasoner.terms import is_year
@@ -35,13 +37,15 @@ def is_dated(value: Value) -> bool:
 
 def filter_links(scene: Scene, span: Span, claim: Claim, named: Sequence[Mention]) -> list[Link]:
     """The likeliest ways to read a span as a condition on figures, best first."""
-    links = [link for axis in (ROWS, COLS) for link in _links(scene, View(scene.table, axis), span, claim, named)]
+    links = [
+        link for axis in (ROWS, COLS) for link in _links(scene, View(scene.table, axis), span, claim, named)
+    ]
     return sorted(links, key=lambda link: -link.quality)[:2]
 
 
 def _links(scene: Scene, view: View, span: Span, claim: Claim, named: Sequence[Mention]) -> Iterator[Link]:
     exact = claim.relation in ("", "~")
-    handicap = 0.0 if view.axis == ROWS or view.table.transposed else 0.1
+    handicap = 0.0 if view.axis == ROWS else 0.1
 
     def link(picked: list[int], attrs: Sequence[int], quality: float, how: str) -> Link:
         mention = Mention(span, view.axis, dict.fromkeys(picked, 1.0), frozenset(attrs), filtered=True)
@@ -49,7 +53,12 @@ def _links(scene: Scene, view: View, span: Span, claim: Claim, named: Sequence[M
         return Link([mention], quality - handicap - (0 if picked else 0.3 if exact else 0.15), notes)
 
     def passing(attrs: Sequence[int]) -> list[int]:
-        cells = ((item, scene.figure(view.cell(item, attr), claim)) for item in view.items.data for attr in attrs)
+        column = numbers_of(scene, view, view.items.data, attrs)
+        if column and (held := compare_all(column.numbers, column.like, [claim])):
+            return list(compress(view.items.data, held))
+        cells = (
+            (item, scene.figure(view.cell(item, attr), claim)) for item in view.items.data for attr in attrs
+        )
         return [item for item, figure in cells if figure and compare(figure.value, claim).holds]
 
     mentions = [mention for mention in named if mention.axis != view.axis]

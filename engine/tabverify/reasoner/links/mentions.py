@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tabverify.reasoner.index import Label
+from tabverify.reasoner.links.index import Label
 from tabverify.reasoner.syntax import Span
 
 Notes = dict[str, float]  # what the ranker is told about a choice, by feature name
@@ -21,6 +21,7 @@ class Mention:
     labels: Sequence[Label] = ()
     filtered: bool = False  # found by comparing figures, in the lines `sources` of the other axis
     offset: int = 0  # its order within the span
+    implied: bool = False  # not said: it may narrow other mentions, but names nothing alone
     loose: bool = False  # found by likeness, not by its words
 
     @property
@@ -56,7 +57,11 @@ def group(mentions: Sequence[Mention]) -> list[Group]:
     "revenue", "2023" and "2024" give two groups: revenue in 2023, and revenue in 2024.
     """
     if len(mentions) == 1:
-        signatures = {1: list(mentions[0].fits)}
+        fits_ = mentions[0].fits
+        if len(same := set(fits_.values())) == 1:
+            lines = sorted(fits_)
+            return [Group(lines, (mentions[0],), same.pop(), lines)]
+        signatures = {1: list(fits_)}
     else:
         by_line: dict[int, int] = {}
         for bit, mention in enumerate(mentions):
@@ -76,7 +81,9 @@ def group(mentions: Sequence[Mention]) -> list[Group]:
         best = max(fits, default=1.0)
         # A label said in full beats longer ones; among labels all said in part, length means little.
         floor = best - (0.07 if best > 0.85 else 0.3)
-        groups.append(Group([line for line, fit in zip(near, fits, strict=True) if fit >= floor], own, best, near))
+        groups.append(
+            Group([line for line, fit in zip(near, fits, strict=True) if fit >= floor], own, best, near)
+        )
     return groups
 
 

@@ -1,10 +1,14 @@
 """When a stated figure is right: the rule of docs/reasoner.md, in one place."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from tabverify.values import Value, convert
 
-ABOUT = 0.035  # what "about" always allows, as a share of the figure
+ABOUT = 0.035  # what "about" always allows, as a share of the figure; for a percent, 1.5 points at most
 ROUGH = 0.1  # the most that "about" allows a round figure or a fraction
 MULTIPLE = 0.05  # what "twice" or "a third" allows unqualified; plain rounding would let 1.5 be "twice"
 _NOISE = 1e-9
@@ -37,6 +41,26 @@ def compare(actual: Value, claim: Claim) -> Match:
     if relation in ("", "~"):
         return next((match for match in matches if match.holds), matches[0])
     return min(matches, key=lambda match: match.miss)  # the scale that the writer most plainly had in mind
+
+
+def compare_all(
+    numbers: NDArray[np.float64], like: Value, claims: Sequence[Claim]
+) -> list[bool | None] | None:
+    """`compare` for many plain figures of one unit and scale; None if a claim needs them one by one."""
+    held = np.ones(len(numbers), bool)
+    for claim in claims:
+        stated, relation = claim.value, claim.relation or claim.value.bound
+        amounts = _amounts(like, stated)
+        if stated.kind != "number" or len(amounts) > 1:
+            return None
+        gaps, noise = numbers * (amounts[0] / like.number) - stated.amount, _NOISE * abs(stated.amount)
+        if relation in ("", "~"):
+            held &= np.abs(gaps) <= tolerance(stated, relation == "~") + noise
+        else:
+            held &= np.where(
+                np.abs(gaps) <= noise, relation.endswith("="), (gaps > 0) == (relation[0] == ">")
+            )
+    return np.where(np.isnan(numbers), None, held).tolist()  # type: ignore[call-overload]
 
 
 def _amounts(actual: Value, stated: Value) -> list[float]:
@@ -86,7 +110,8 @@ def tolerance(stated: Value, about: bool) -> float:
     round_step = stated.step
     while 0 < round_step * 10 <= abs(stated.number) and not round(stated.number / round_step) % 10:
         round_step *= 10  # the zeros of "about 1,200" are not significant
-    return max(half_step, size * ABOUT, min(round_step * stated.scale / 2, size * ROUGH))
+    loose = min(size * ABOUT, 1.5) if stated.unit in ("%", "pp") else size * ABOUT
+    return max(half_step, loose, min(round_step * stated.scale / 2, size * ROUGH))
 
 
 def _compare_dates(actual: Value, stated: Value, relation: str) -> Match:

@@ -1,19 +1,19 @@
 """A clause's mentions laid over one view of the table: which items it speaks of, and which attributes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from tabverify.reasoner import lexicon
-from tabverify.reasoner.index import COLS, ROWS
-from tabverify.reasoner.mentions import Group, Mention, Notes, contradictory, group
+from tabverify.reasoner.links.index import COLS, ROWS
+from tabverify.reasoner.links.mentions import Group, Mention, Notes, contradictory, group
 from tabverify.reasoner.periods import in_time_order
-from tabverify.reasoner.scene import Scene
+from tabverify.reasoner.scene import Check, Scene
 from tabverify.reasoner.syntax import AGGREGATES, PAIRS, Head
 from tabverify.reasoner.terms import terms
-from tabverify.reasoner.view import Axis, View, yes_or_no
+from tabverify.reasoner.view import Axis, Lines, View, yes_or_no
 
-Lines = Sequence[int]
+Plan = tuple[Callable[[], Check], Notes]  # how to run a reading, and what the ranker knows of it
 
 
 class Scope(NamedTuple):
@@ -26,7 +26,11 @@ class Scope(NamedTuple):
 
     @property
     def items(self) -> Lines:
-        return self.groups[0] if len(self.groups) == 1 else sorted({item for lines in self.groups for item in lines})
+        return (
+            self.groups[0]
+            if len(self.groups) == 1
+            else sorted({item for lines in self.groups for item in lines})
+        )
 
 
 class Frame:
@@ -38,8 +42,6 @@ class Frame:
         self.parts: dict[str, list[Mention]] = {role: [] for role in "MABSPK"}
         mentions = _with_yes_filters(scene, head, view, mentions)
         self.mentions = mentions
-        for mention in mentions:
-            self.parts[self._part(mention)].append(mention)
         # A line where a name or a filter's figure was found is thereby spoken for: "the Civil team".
         self.spent: tuple[set[int], set[int]] = (set(), set())
         for mention in mentions:
@@ -47,6 +49,8 @@ class Frame:
                 self.spent[1 - mention.axis].update(mention.sources)
         columns = view.attrs if view.axis == ROWS else view.items
         self.spent[COLS].update(col for col in view.table.label_cols if not columns.sample(col))
+        for mention in mentions:
+            self.parts[self._part(mention)].append(mention)
 
     @property
     def denies_each(self) -> bool:
@@ -55,7 +59,11 @@ class Frame:
             return False
         words = self.scene.words()
         denials = [at for at, word in words if word in lexicon.NEGATORS]
-        opens = [span.start for span in self.scene.spans("N")] or [at for at, x in words if x in lexicon.QUANTIFYING]
+        opens = [span.start for span in self.scene.spans("N")] or [
+            at for at, x in words if x in lexicon.QUANTIFYING
+        ]
+        if self.head.direction == "same" and not denials:
+            return True  # "each is different"
         return self.head.quantifier == "none" or (bool(opens) and (not denials or denials[-1] > opens[0]))
 
     def _part(self, mention: Mention) -> str:
@@ -64,11 +72,35 @@ class Frame:
             return role
         if role in "AB" and head.measure in AGGREGATES:
             return role if {span.role for span in self.scene.spans("A", "B")} == {"A", "B"} else "M"
+        if role == "P" and head.quantifier in ("top", "mode") and not self.scene.spans("S"):
+            role = "S"
         if role == "S" and head.quantifier in ("top", "only", "mode") and mention.axis == self.view.axis:
             return role
-        if role == "P" and mention.axis == ROWS and head.measure == "is" and head.quantifier not in ("top", "mode"):
+        if (
+            role == "P"
+            and mention.axis == ROWS
+            and head.measure == "is"
+            and head.quantifier not in ("top", "mode")
+        ):
             names_rows = mention.sources <= {*self.view.table.label_cols, -1}
-            return "M" if names_rows and (self.view.axis == COLS or not head.quantifier) else role
+            if self.view.axis == COLS:
+                return "M" if names_rows else role
+            others = [m for m in self.mentions if m is not mention]
+            if any(
+                m.role == "P"
+                and m.axis == ROWS
+                and m.sources & mention.sources
+                and m.fits.keys().isdisjoint(mention.fits)
+                for m in others
+            ):
+                return "M"  # several values of one column are a list of things, not conditions on one thing
+            placed = any(
+                m.axis == COLS
+                and self.spent[COLS].isdisjoint(m.fits)
+                and not self.view.attrs.sample(min(m.fits, default=0))
+                for m in others
+            )
+            return "M" if names_rows and not head.quantifier and not placed else role
         if role == "K":
             if mention.axis == self.view.axis:
                 return "M" if len(mention.fits) > 1 else role
@@ -80,31 +112,46 @@ class Frame:
 
     def groups(self, axis: Axis, mentions: Sequence[Mention], *, figures: bool = False) -> list[Group]:
         """The groups that mentions form, less those only spoken for, and those without figures if they are needed."""
-        found = group(mentions) if mentions else []
+        found = (
+            [one for one in group(mentions) if not all(m.implied for m in one.mentions)] if mentions else []
+        )
         if figures:
             found = [kept for one in found if (kept := _with_figures(axis, one)).lines]
         spent = self.spent[axis.axis]
         free = [one for one in found if not one.lines or not spent.issuperset(one.lines)]
-        return [one._replace(lines=[x for x in one.lines if x not in spent]) if spent else one for one in free]
+        return [
+            one._replace(lines=[x for x in one.lines if x not in spent]) if spent else one for one in free
+        ]
 
     def listed(self, groups: Sequence[Group]) -> bool:
         """Whether the statement lists these things ("cash and receivables"), or they only happen to differ."""
         if len(groups) < 2:
             return False
         everywhere = set(groups[0].mentions).intersection(*(one.mentions for one in groups))
-        own = sorted((next(m.span for m in one.mentions if m not in everywhere) for one in groups), key=lambda s: s.start)
+        own = sorted(
+            (next(m.span for m in one.mentions if m not in everywhere) for one in groups),
+            key=lambda s: s.start,
+        )
         between = [self.scene.statement[a.end : b.start] if a != b else "," for a, b in pairwise(own)]
         joined = [not lexicon.JOINING.isdisjoint(terms(text)) for text in between]
-        return all(joins or text.strip() in (",", "/", ", the") for joins, text in zip(joined, between, strict=True))
+        return all(
+            joins or text.strip() in (",", "/", ", the") for joins, text in zip(joined, between, strict=True)
+        )
 
-    def choices(self, axis: Axis, groups: Sequence[Group], part: str) -> Iterator[tuple[Sequence[Group], Notes]]:
+    def choices(
+        self, axis: Axis, groups: Sequence[Group], part: str
+    ) -> Iterator[tuple[Sequence[Group], Notes]]:
         """All the groups if they are listed; else each alone, with what the ranker needs to pick one."""
         if len(groups) < 2 or self.listed(groups):
             yield groups, {f"listed {part}": float(len(groups) > 1)}
             return
         for one in sorted(groups, key=lambda one: -one.fit)[:3]:
             dropped = [other for other in groups if other is not one]
-            notes = {f"dropped {part}": len(dropped) / 2, "kept fit": one.fit, "dropped fit": max(x.fit for x in dropped)}
+            notes = {
+                f"dropped {part}": len(dropped) / 2,
+                "kept fit": one.fit,
+                "dropped fit": max(x.fit for x in dropped),
+            }
             notes["kept first"] = float(one is groups[0])
             for name, ones in (("kept", [one]), ("dropped", dropped)):
                 lines = [x.lines[0] for x in ones if x.lines]
@@ -149,7 +196,15 @@ class Frame:
             yield [one.lines for one in chosen], base | notes
         if groups:
             return
-        again = [one for one in group([*mentions, *self.on(attrs, "K")]) if one.lines and attrs.sample(one.lines[0])] if mentions or self.on(attrs, "K") else []
+        again = (
+            [
+                one
+                for one in group([*mentions, *self.on(attrs, "K")])
+                if one.lines and attrs.sample(one.lines[0])
+            ]
+            if mentions or self.on(attrs, "K")
+            else []
+        )
         if again:
             yield [again[0].lines], base | {"attribute reused": 1.0}
         yield [self.unnamed()], base | {"no attribute named": 1.0}
@@ -180,19 +235,28 @@ def _with_yes_filters(scene: Scene, head: Head, view: View, mentions: Sequence[M
     swapped = {}
     for mention in named:
         attr = max(mention.fits, key=mention.fits.__getitem__, default=None)
-        if attr is not None and not mention.filtered and view.attrs.is_yes_or_no(attr) and len(swapped) + 1 < max(len(named), 2):
+        if (
+            attr is not None
+            and not mention.filtered
+            and view.attrs.is_yes_or_no(attr)
+            and len(swapped) + 1 < max(len(named), 2)
+        ):
             before = terms(scene.statement[max(0, mention.span.start - 12) : mention.span.start])
             wanted = not {"without", "no", "non", "lack"}.intersection(before)
             cells = ((item, view.cell(item, attr)) for item in view.items.data)
             fits = {item: 1.0 for item, (row, col) in cells if yes_or_no(view.table.grid[row][col]) is wanted}
-            swapped[mention] = Mention(mention.span._replace(role="F"), view.axis, fits, frozenset({attr}), filtered=True)
+            swapped[mention] = Mention(
+                mention.span._replace(role="F"), view.axis, fits, frozenset({attr}), filtered=True
+            )
     return [swapped.get(mention, mention) for mention in mentions]
 
 
 def _with_figures(axis: Axis, found: Group) -> Group:
     if len(found.lines) > 50:
         return found
-    return found._replace(lines=[x for x in found.lines if axis.sample(x)] or [x for x in found.near[:50] if axis.sample(x)])
+    return found._replace(
+        lines=[x for x in found.lines if axis.sample(x)] or [x for x in found.near[:50] if axis.sample(x)]
+    )
 
 
 def narrowed(axis: Axis, lines: Lines, part: str) -> Iterator[tuple[Lines, Notes]]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import floor, log10
 
-from tabverify.reasoner.rounding import Claim
+from tabverify.reasoner.algebra.rounding import Claim
 from tabverify.reasoner.scene import Figure
 from tabverify.reasoner.view import Cell, axes
 from tabverify.table import Table
@@ -26,7 +26,9 @@ def number(amount: float, digits: int = 3) -> str:
 def result(value: Value, claim: Claim | None = None) -> str:
     """A computed value, precise enough to be told apart from the claim."""
     stated = claim.value if claim else None
-    wanted = floor(log10(abs(stated.number) / stated.step)) + 1 if stated and stated.step and stated.number else 0
+    wanted = (
+        floor(log10(abs(stated.number) / stated.step)) + 1 if stated and stated.step and stated.number else 0
+    )
     digits = max(3 if value.unit in ("%", "x") else 6, wanted)
     return number(value.number, min(digits, 15)) + _SCALES.get(value.scale, "") + _UNITS.get(value.unit, "")
 
@@ -41,7 +43,9 @@ def operand(figure: Figure, like: Value | None = None) -> str:
 def place(table: Table, cell: Cell) -> str:
     """A cell's row name and header path."""
     rows, cols = axes(table)
-    return cols.name(cell[1]) if cell[0] in table.header_rows else f"{rows.name(cell[0])}, {cols.name(cell[1])}"
+    return (
+        cols.name(cell[1]) if cell[0] in table.header_rows else f"{rows.name(cell[0])}, {cols.name(cell[1])}"
+    )
 
 
 def quote(table: Table, cell: Cell) -> str:
@@ -68,7 +72,9 @@ def against(claim: Claim, holds: bool | None) -> str:
 
 
 def sources(table: Table, cells: Sequence[Cell]) -> str:
-    return f" [{listing([f'{place(table, c)}: {quote(table, c)}' for c in cells[:LISTED]], len(cells), '; ')}]"
+    return (
+        f" [{listing([f'{place(table, c)}: {quote(table, c)}' for c in cells[:LISTED]], len(cells), '; ')}]"
+    )
 
 
 def listing(first: Sequence[str], count: int, separator: str = ", ") -> str:

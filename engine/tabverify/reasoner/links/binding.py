@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from heapq import nlargest
+from itertools import pairwise
 from typing import NamedTuple
 
-from tabverify.reasoner.filters import filter_links
-from tabverify.reasoner.index import COLS, ROWS
 from tabverify.reasoner.lexicon import WHOLE
-from tabverify.reasoner.linking import Linker
-from tabverify.reasoner.mentions import Link, Mention, Notes, distance, group
+from tabverify.reasoner.links.filters import filter_links
+from tabverify.reasoner.links.index import COLS, ROWS
+from tabverify.reasoner.links.linking import Linker
+from tabverify.reasoner.links.mentions import Link, Mention, Notes, distance, group
 from tabverify.reasoner.scene import Scene
 from tabverify.reasoner.syntax import Head, Span
 from tabverify.reasoner.terms import is_figure, terms, weight
+from tabverify.table import Table
 from tabverify.values import parse_value
 
 BINDINGS = 4
@@ -37,7 +39,10 @@ def bindings(scene: Scene, linker: Linker) -> list[Binding]:
             own = [mention for mention in links[0].mentions if not _has_figure(mention)]
             if span.role == "F" or own or _mostly_figure(span):
                 others = [m for m in named if m.span != span] + own
-                found = [replace(link, mentions=link.mentions + own) for link in filter_links(scene, span, claim, others)]
+                found = [
+                    replace(link, mentions=link.mentions + own)
+                    for link in filter_links(scene, span, claim, others)
+                ]
                 found = [link for link in found if span.role == "F" or link.mentions[0].fits]
                 kept = links if exact else [] if found else [Link([], 0.2, {"lacks F": 1.0})]
                 ranked = sorted(kept + found, key=lambda link: -link.quality)
@@ -45,9 +50,13 @@ def bindings(scene: Scene, linker: Linker) -> list[Binding]:
 
     beam: list[tuple[float, tuple[Link, ...]]] = [(0.0, ())]
     for links in options.values():
-        grown = ((score + link.quality - links[0].quality, (*chosen, link)) for score, chosen in beam for link in links)
+        grown = (
+            (score + link.quality - links[0].quality, (*chosen, link))
+            for score, chosen in beam
+            for link in links
+        )
         beam = nlargest(BINDINGS, grown, key=lambda entry: entry[0])
-    return [_bind(list(options), chosen, score) for score, chosen in beam]
+    return [_bind(scene, list(options), chosen, score) for score, chosen in beam]
 
 
 def _word_links(scene: Scene, linker: Linker, span: Span) -> list[Link]:
@@ -70,7 +79,9 @@ def is_figure_claim(scene: Scene, span: Span) -> bool:
     """Whether a claimed text is a date or a figure, to be compared as one."""
     claim = scene.claim(span)
     value = claim and parse_value(span.text)
-    return claim is not None and (bool(span.relation) or (value is not None and not value.extras and value.kind != "nil"))
+    return claim is not None and (
+        bool(span.relation) or (value is not None and not value.extras and value.kind != "nil")
+    )
 
 
 def _mostly_figure(span: Span) -> bool:
@@ -82,7 +93,7 @@ def _has_figure(mention: Mention) -> bool:
     return mention.axis == ROWS or any(map(is_figure, mention.labels[0].terms))
 
 
-def _bind(spans: Sequence[Span], links: Sequence[Link], quality: float) -> Binding:
+def _bind(scene: Scene, spans: Sequence[Span], links: Sequence[Link], quality: float) -> Binding:
     notes: Notes = {"lesser links": -quality}
     for link in links:
         for name, value in link.notes.items():
@@ -92,22 +103,59 @@ def _bind(spans: Sequence[Span], links: Sequence[Link], quality: float) -> Bindi
     notes["spans lacking"] = sum(share > 0 for share, _ in lacking) / 3
     notes["weakest link"] = 1 - min((link.quality for link in links), default=1)
     mentions = [mention for link in links for mention in link.mentions]
-    columns = [mention for mention in mentions if mention.axis == COLS]
-    mentions = [_qualified(m, columns) if m.axis == ROWS and len(m.sources) > 1 else m for m in mentions]
+    mentions = _qualified(mentions)
+    mentions += [kin for mention in mentions if (kin := _kindred(scene, mention))]
     return Binding(mentions, [span for share, span in sorted(lacking, reverse=True) if share], quality, notes)
 
 
-def _qualified(mention: Mention, columns: Sequence[Mention]) -> Mention:
+def _qualified(mentions: Sequence[Mention]) -> list[Mention]:
     """A text found in several columns means the one named beside it: "Carlton as the away team"."""
-    for column in sorted(columns, key=lambda column: distance(mention.span, [column])):
-        meant = group([column])[0].lines
-        if labels := [label for label in mention.labels if label.source in meant]:
+    found = list(mentions)
+    rows = [at for at, m in enumerate(found) if m.axis == ROWS and m.labels]
+    if all(len(found[at].sources) < 2 for at in rows):
+        return found
+    columns = {column: group([column])[0].lines for column in mentions if column.axis == COLS}
+    taken: set[object] = set()
+    for _, at, n in sorted(
+        (distance(found[at].span, [c]), at, n) for at in rows for n, c in enumerate(columns)
+    ):
+        column, mention = list(columns)[n], found[at]
+        labels = [label for label in mention.labels if label.source in columns[column]]
+        if labels and taken.isdisjoint((at, column)):
+            taken |= {at, column}
             fits = {line: mention.fits[line] for label in labels for line in label.lines}
-            return replace(mention, fits=fits, sources=frozenset(x.source for x in labels), labels=labels)
-    return mention
+            found[at] = replace(
+                mention, fits=fits, sources=frozenset(x.source for x in labels), labels=labels
+            )
+    return found
 
 
-def inherit(own: Sequence[Mention], others: Sequence[Sequence[Mention]], head: Head, paired: bool, axis: int) -> list[Mention]:
+def _kindred(scene: Scene, mention: Mention) -> Mention | None:
+    """A name under "Home team" brings the columns that extend that heading, such as "Home team score"."""
+    if mention.axis != ROWS or len(mention.sources) != 1 or not mention.labels or mention.role == "K":
+        return None
+    kin = scene.table.cached(_extended_headings).get(mention.labels[0].source)
+    role = mention.role if mention.role in "AB" else "M"
+    return (
+        Mention(mention.span._replace(role=role), COLS, dict.fromkeys(kin, 1.0), frozenset(), implied=True)
+        if kin
+        else None
+    )
+
+
+def _extended_headings(table: Table) -> dict[int, list[int]]:
+    names = [(col, " ".join(table.header_path(col)).lower()) for col in table.columns]
+    found = {
+        col: [col, after]
+        for (col, name), (after, more) in pairwise(names)
+        if name and more.startswith(name + " ")
+    }
+    return found if len(found) > 1 else {}
+
+
+def inherit(
+    own: Sequence[Mention], others: Sequence[Sequence[Mention]], head: Head, paired: bool, axis: int
+) -> list[Mention]:
     """What a clause leaves out and its neighbours, nearest first, supply: a subject, a period, a measure."""
     mentions = list(own)
     roles = {mention.role for mention in own}
@@ -117,7 +165,14 @@ def inherit(own: Sequence[Mention], others: Sequence[Sequence[Mention]], head: H
         for mention in clause:
             role = mention.role
             ours = [m for m in settled if m.axis == mention.axis and m.role not in "KP"]
-            if role in "AB" and paired and (roles.isdisjoint("AB") or (role not in roles and mention.axis in {m.axis for m in own if m.role in "AB"})):
+            if (
+                role in "AB"
+                and paired
+                and (
+                    roles.isdisjoint("AB")
+                    or (role not in roles and mention.axis in {m.axis for m in own if m.role in "AB"})
+                )
+            ):
                 if all(m.role in "AB" or not m.fits.keys().isdisjoint(mention.fits) for m in ours):
                     mentions.append(mention)
                 continue

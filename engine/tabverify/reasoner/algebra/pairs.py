@@ -1,15 +1,16 @@
 """Two sides compared: which is larger, their difference, their ratio, or the change from one to the other."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tabverify.reasoner import lexicon, wording
-from tabverify.reasoner.measures import Lines, aggregate, every, meets
-from tabverify.reasoner.rounding import Claim
+from tabverify.reasoner import lexicon
+from tabverify.reasoner.algebra import wording
+from tabverify.reasoner.algebra.measures import aggregate, every, meets
+from tabverify.reasoner.algebra.rounding import Claim
 from tabverify.reasoner.scene import Check, Figure, Scene, untold
 from tabverify.reasoner.terms import terms
-from tabverify.reasoner.view import Cell, View
+from tabverify.reasoner.view import Cell, Lines, View
 from tabverify.values import Value
 
 
@@ -49,18 +50,29 @@ class Pair:
         scene = self.scene
         claims = scene.claims("V")
         # "30 (25%)": the rate is what is compared, unless the clause counts.
-        share = claims[0].value.unit == "pp" if claims else self.measure == "cmp" and not scene.said & lexicon.COUNTING
+        share = (
+            claims[0].value.unit == "pp"
+            if claims
+            else self.measure == "cmp" and not scene.said & lexicon.COUNTING
+        )
         return aggregate(scene, side.how, self._cells(side, items), claim, share and claim is None)
 
     def _check(self, first: Side, second: Side, items: Lines) -> Check:
         scene = self.scene
         a, b = self._side(first, items, None), self._side(second, items, None)
-        if self.direction == "same" and len(both := self._cells(first, items) + self._cells(second, items)) == 2:
+        if (
+            self.direction == "same"
+            and len(both := self._cells(first, items) + self._cells(second, items)) == 2
+        ):
             if a is None or b is None or not _bare(scene, both):
                 return same_text(scene, both)
         if a is None or b is None:
             return untold("one of the two sides has no figure in the table")
+        if a.cells == b.cells:
+            return untold("the table has only one of the two sides")
         claims = scene.claims("V") if self.measure != "cmp" else ()
+        if self.measure != "cmp" and not claims and (unread := scene.spans("V")):
+            return untold(f'"{unread[0].text}" was not understood as a figure')
         checks = [self._gap(a, b, claim) for claim in claims] or [self._order(a, b)]
         for side, role in ((first, "VA"), (second, "VB")):
             for claim in scene.claims(role):
@@ -74,15 +86,23 @@ class Pair:
         limits = [{"<": -1, ">": 1}.get(figure.value.bound[:1], 0) for figure in (a, b)]
         sign = sign or limits[0] - limits[1]
         wanted = 0 if self.direction == "same" else 1 if self.scene.rising(self.direction, a.cells[0]) else -1
-        holds = None if limits[0] and limits[0] == limits[1] else sign == wanted if self.direction else bool(sign)
+        holds = (
+            None if limits[0] and limits[0] == limits[1] else sign == wanted if self.direction else bool(sign)
+        )
 
         def explain() -> str:
-            relation = ("equals", "is above", "is below") if a.value.kind == "number" else ("equals", "is after", "is before")
+            relation = (
+                ("equals", "is above", "is below")
+                if a.value.kind == "number"
+                else ("equals", "is after", "is before")
+            )
             text = f"{wording.stated(table, a)} {relation[sign]} {wording.stated(table, b)}"
             lower = self.direction in ("better", "worse") and self.scene.lower_is_better(a.cells[0])
             return text + " (lower is better)" * lower
 
-        return Check(holds, (*a.cells, *b.cells), explain, abs(ours - theirs) / (max(abs(ours), abs(theirs)) or 1))
+        return Check(
+            holds, (*a.cells, *b.cells), explain, abs(ours - theirs) / (max(abs(ours), abs(theirs)) or 1)
+        )
 
     def _gap(self, a: Figure, b: Figure, claim: Claim) -> Check:
         directed = self.direction not in ("", "same") and claim.value.number >= 0
@@ -95,12 +115,20 @@ class Pair:
             figure = _ratio(a, b, "%" if unit == "%" else "")
         else:
             # A percent is relative and a percentage point absolute, whichever head the tagger chose.
-            gap = _change if unit in ("%", "fraction") or (self.measure == "pct" and unit != "pp") else _difference
-            undirected_fall = not directed and claim.value.number >= 0 and a.value.amount < b.amount_in(a.value.unit)
+            gap = (
+                _change
+                if unit in ("%", "fraction") or (self.measure == "pct" and unit != "pp")
+                else _difference
+            )
+            undirected_fall = (
+                not directed and claim.value.number >= 0 and a.value.amount < b.amount_in(a.value.unit)
+            )
             figure = gap(a, b, falling or undirected_fall)
             if figure and directed and figure.value.number <= 0 < claim.value.number:
                 return self._order(a, b)  # "rose by under 5%" is false of a fall
-        return meets(self.scene, figure, claim) if figure else untold("the base is zero", (*a.cells, *b.cells))
+        return (
+            meets(self.scene, figure, claim) if figure else untold("the base is zero", (*a.cells, *b.cells))
+        )
 
 
 def same_text(scene: Scene, cells: Sequence[Cell]) -> Check:
@@ -109,13 +137,32 @@ def same_text(scene: Scene, cells: Sequence[Cell]) -> Check:
     keys = [terms(text) or text for text in (table.grid[row][col] for row, col in cells)]
     odd = next((cell for cell, key in zip(cells, keys, strict=True) if key != keys[0]), None)
     shown = cells if odd is None else (cells[0], odd)
-    return Check(odd is None, shown, lambda: f"the cells {'differ' if odd else 'agree'}{wording.sources(table, shown)}")
+    return Check(
+        odd is None, shown, lambda: f"the cells {'differ' if odd else 'agree'}{wording.sources(table, shown)}"
+    )
+
+
+def all_different(scene: Scene, cells: Sequence[Cell], named: Collection[Cell]) -> Check:
+    """Whether no cell, or none of the named ones, says what another does."""
+    table = scene.table
+    by_text: dict[str, list[Cell]] = {}
+    for row, col in cells:
+        by_text.setdefault(table.grid[row][col].lower(), []).append((row, col))
+    repeated = (same for same in by_text.values() if len(same) > 1)
+    twins = next((same for same in repeated if not named or any(cell in named for cell in same)), None)
+    return Check(
+        not twins,
+        twins or cells,
+        lambda: f"the cells {'agree' if twins else 'all differ'}{wording.sources(table, twins or cells)}",
+    )
 
 
 def _bare(scene: Scene, cells: Sequence[Cell]) -> bool:
     """Whether cells are figures, perhaps with a spread or a share; a score or a range compares as text."""
     values = [(scene.table.value(row, col), scene.table.grid[row][col]) for row, col in cells]
-    return all(value is not None and (not value.extras or "±" in text or "(" in text) for value, text in values)
+    return all(
+        value is not None and (not value.extras or "±" in text or "(" in text) for value, text in values
+    )
 
 
 def _text(figure: Figure, like: Value) -> str:
@@ -153,7 +200,11 @@ def _ratio(a: Figure, b: Figure, unit: str) -> Figure | None:
     if not like.amount:
         return None
     ratio = a.amount_in(like.unit) / like.amount * (100 if unit == "%" else 1)
-    return Figure(Value("number", ratio, unit=unit), (*a.cells, *b.cells), lambda: f"{_text(a, like)} / {_text(b, like)}")
+    return Figure(
+        Value("number", ratio, unit=unit),
+        (*a.cells, *b.cells),
+        lambda: f"{_text(a, like)} / {_text(b, like)}",
+    )
 
 
 _GAPS: dict[str, Callable[[Figure, Figure], Figure | None]] = {"pct": _change, "diff": _difference}

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from rapidfuzz import fuzz, process
 
-from tabverify.reasoner.index import CELL, NAME, Label, LabelIndex
-from tabverify.reasoner.paraphrase import WordVectors, unit
+from tabverify.reasoner.links.index import CELL, NAME, Label, LabelIndex
+from tabverify.reasoner.links.paraphrase import WordVectors, unit
 from tabverify.reasoner.terms import is_figure, term, weight, words
 from tabverify.table import Table
 
@@ -105,7 +105,11 @@ class LabelVectors:
             return found
         for at, other in enumerate(self.words):
             root = self.terms[at]
-            if other[0] == word[0] and min(len(root), len(own)) > 2 and (word.startswith(root) or other.startswith(own)):
+            if (
+                other[0] == word[0]
+                and min(len(root), len(own)) > 2
+                and (word.startswith(root) or other.startswith(own))
+            ):
                 found.append((at, 0.8))
         if len(word) > 4:
             near = process.extract(word, self.words, scorer=fuzz.ratio, score_cutoff=82, limit=3)

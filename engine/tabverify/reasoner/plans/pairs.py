@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise, product
 
 from tabverify.reasoner import lexicon
-from tabverify.reasoner.frame import Frame, Lines, narrowed
-from tabverify.reasoner.index import COLS, ROWS
-from tabverify.reasoner.measures import every, some
-from tabverify.reasoner.mentions import Group, Notes
-from tabverify.reasoner.pairs import Pair, Side
+from tabverify.reasoner.algebra.measures import every, some
+from tabverify.reasoner.algebra.pairs import Pair, Side
+from tabverify.reasoner.links.index import COLS, ROWS
+from tabverify.reasoner.links.mentions import Group, Notes
 from tabverify.reasoner.periods import in_time_order
-from tabverify.reasoner.view import Axis
+from tabverify.reasoner.plans.frame import Frame, narrowed
+from tabverify.reasoner.plans.levels import suited
+from tabverify.reasoner.view import Axis, Lines
 
 MAX_SERIES = 400  # an implied period is looked for among this many lines; past it the periods must be named
 
@@ -44,9 +45,16 @@ def pair_measures(frame: Frame) -> Iterator[tuple[Pair, Notes]]:
                 sides = [pair for a, b in sides for pair in product(_each(a), _each(b))][:MAX_SERIES]
             if not sides:
                 continue
-            loosely = how == "any" or notes.get("any periods") or (notes.get("open attribute") and head.measure != "cmp")
+            loosely = (
+                how == "any"
+                or notes.get("any periods")
+                or (notes.get("open attribute") and head.measure != "cmp")
+            )
             more = {f"sides by {how}": float(grouped), "sides are items": float(by_items)}
-            yield Pair(frame.scene, view, head.measure, head.direction, sides, some if loosely else every), notes | more
+            yield (
+                Pair(frame.scene, view, head.measure, head.direction, sides, some if loosely else every),
+                notes | more,
+            )
 
 
 def _steps(frame: Frame) -> Iterator[tuple[Pair, Notes]]:
@@ -60,7 +68,10 @@ def _steps(frame: Frame) -> Iterator[tuple[Pair, Notes]]:
     for chosen, notes in frame.attributes() if earlier else ():
         lines = next(narrowed(frame.view.attrs, chosen[0], "attribute"))[0][:1]
         sides = [(Side(None, lines), Side(None, lines, earlier=earlier))]
-        yield Pair(frame.scene, frame.view, head.measure, head.direction, sides), notes | {"step by step": 1.0}
+        yield (
+            Pair(frame.scene, frame.view, head.measure, head.direction, sides),
+            notes | {"step by step": 1.0},
+        )
 
 
 def _ways(frame: Frame, notes: Notes) -> tuple[str, ...]:
@@ -87,16 +98,32 @@ def _named(frame: Frame, axis: Axis, role: str) -> list[Group]:
         return []
     other = frame.on(axis, "B" if role == "A" else "A")
     figures = axis is frame.view.attrs and frame.head.direction != "same"
-    groups = [one for one in frame.groups(axis, own + frame.on(axis, "M"), figures=figures) if set(one.mentions) & set(own)]
+    groups = [
+        one
+        for one in frame.groups(axis, own + frame.on(axis, "M"), figures=figures)
+        if set(one.mentions) & set(own)
+    ]
     if len(groups) == 1 and len(groups[0].lines) > 1 and other:
         # "Quill Large beats Marlin": the side that says less takes the rest from the other.
-        closer = [one for one in frame.groups(axis, [*groups[0].mentions, *other], figures=figures) if set(one.mentions) > set(groups[0].mentions)]
+        closer = [
+            one
+            for one in frame.groups(axis, [*groups[0].mentions, *other], figures=figures)
+            if set(one.mentions) > set(groups[0].mentions)
+        ]
         taken = {line for one in frame.groups(axis, other) for line in one.lines}
-        groups = [one._replace(lines=kept) for one in closer or groups if (kept := [x for x in one.lines if x not in taken])][:1] or groups
+        groups = [
+            one._replace(lines=kept)
+            for one in closer or groups
+            if (kept := [x for x in one.lines if x not in taken])
+        ][:1] or groups
     if len(groups) > 1 and not frame.listed(groups):
         groups = [max(groups, key=lambda one: (len(one.mentions), one.fit))]
         frame.notes["dropped from side"] = 1.0
-    if len(groups) > 1 and frame.scene.said & lexicon.TOGETHER or (len(groups) > 1 and frame.head.measure == "ratio" and role == "A" and frame.head.direction == ""):
+    if (
+        len(groups) > 1
+        and frame.scene.said & lexicon.TOGETHER
+        or (len(groups) > 1 and frame.head.measure == "ratio" and role == "A" and frame.head.direction == "")
+    ):
         groups = [groups[0]._replace(lines=[line for one in groups for line in one.lines])]
     for at, one in enumerate(groups):
         if len(totals := [line for line in one.lines if line in axis.totals]) == 1:
@@ -104,14 +131,23 @@ def _named(frame: Frame, axis: Axis, role: str) -> list[Group]:
     return [one for one in groups if one.lines]
 
 
-def _attr_pairs(frame: Frame, first: list[Group], second: list[Group], by_items: bool) -> Iterator[tuple[LinePairs, Notes]]:
+def _attr_pairs(
+    frame: Frame, first: list[Group], second: list[Group], by_items: bool
+) -> Iterator[tuple[LinePairs, Notes]]:
     attrs = frame.view.attrs
     shared = frame.on(attrs, "M")
     if first and second:
         used = {mention for one in first + second for mention in one.mentions}
-        notes = {"dropped attribute": sum(m not in used and not frame.spent[attrs.axis].issuperset(m.fits) for m in shared) / 2}
+        notes = {
+            "dropped attribute": sum(
+                m not in used and not frame.spent[attrs.axis].issuperset(m.fits) for m in shared
+            )
+            / 2
+        }
         pairs = _matched([one.lines for one in first], [one.lines for one in second])
-        if len(pairs) == 1 and len(pairs[0][0]) == len(pairs[0][1]) > 1:  # the same measures under two headings
+        if (
+            len(pairs) == 1 and len(pairs[0][0]) == len(pairs[0][1]) > 1
+        ):  # the same measures under two headings
             zipped = [([a], [b]) for a, b in zip(*pairs[0], strict=True)]
             yield zipped, notes | {"open attribute": 1 - 1 / len(zipped)}
             for at in (0, -1):
@@ -129,7 +165,12 @@ def _attr_pairs(frame: Frame, first: list[Group], second: list[Group], by_items:
             elif len(chosen) > 1:
                 yield [([line], [line]) for lines in chosen for line in lines], notes
             else:
-                for kept, more in narrowed(attrs, chosen[0], "attribute"):
+                stated = frame.scene.claims("VA", "VB") or frame.scene.claims("V") * (
+                    frame.head.measure == "diff"
+                )
+                for kept, more in narrowed(
+                    attrs, suited(frame, stated[0], chosen[0]) if stated else chosen[0], "attribute"
+                ):
                     yield [([line], [line]) for line in kept], notes | more
     else:
         yield from _implied(frame, first, second)
@@ -138,7 +179,10 @@ def _attr_pairs(frame: Frame, first: list[Group], second: list[Group], by_items:
 def _shared(frame: Frame) -> Iterator[tuple[list[Lines], Notes]]:
     attrs = frame.view.attrs
     if frame.head.direction == "same" and (groups := frame.groups(attrs, frame.on(attrs, "M"))):
-        return (([one.lines for one in chosen], notes) for chosen, notes in frame.choices(attrs, groups, "attribute"))
+        return (
+            ([one.lines for one in chosen], notes)
+            for chosen, notes in frame.choices(attrs, groups, "attribute")
+        )
     return frame.attributes()
 
 
@@ -154,39 +198,77 @@ def _implied(frame: Frame, first: list[Group], second: list[Group]) -> Iterator[
         if len(shared) == 1 and len(shared[0].lines) == 1:
             first, shared = shared, []
     known = [line for one in first or second for line in one.lines]
-    pool = [x for one in shared if not known or not set(known).isdisjoint(one.near) for x in one.near] or frame.unnamed()
+    pool = [
+        x for one in shared if not known or not set(known).isdisjoint(one.near) for x in one.near
+    ] or frame.unnamed()
     pool = sorted({*pool, *known})
     series = in_time_order(pool, attrs.period) if len(pool) <= MAX_SERIES else []
     series = [one for one in series if not known or not set(known).isdisjoint(one)]
     if len(series) > 1:  # amounts beside their shares: the unit of the claim tells which is meant
         points = any(claim.value.unit == "pp" for claim in scene.claims("V"))
-        series = [one for one in series if any(v.unit == "%" for v in attrs.sample(one[0])) == points] or series
-    notes = {"several series": float(len(series) > 1), "dropped attribute": float(bool(known) and any(set(known).isdisjoint(one.near) for one in shared)) / 2}
+        series = [
+            one for one in series if any(v.unit == "%" for v in attrs.sample(one[0])) == points
+        ] or series
+    notes = {
+        "several series": float(len(series) > 1),
+        "dropped attribute": float(bool(known) and any(set(known).isdisjoint(one.near) for one in shared))
+        / 2,
+    }
     if first and series:
         pairs = [([line], _before(frame, one, line)) for one in series for line in one if line in known]
-        if head.measure != "ratio" or head.direction or any(c.value.unit == "x" or c.value.number == 0.5 for c in scene.claims("V")):
+        if (
+            head.measure != "ratio"
+            or head.direction
+            or any(c.value.unit == "x" or c.value.number == 0.5 for c in scene.claims("V"))
+        ):
             notes["period before is likely"] = 1.0
         several = len(pairs) > len(first)
-        yield (pairs[-1:] if several and len(series) == 1 else pairs), notes | {"implied period before": 1.0, "open attribute": 0.5 * several}
+        yield (
+            (pairs[-1:] if several and len(series) == 1 else pairs),
+            notes | {"implied period before": 1.0, "open attribute": 0.5 * several},
+        )
     elif series:
         start = [next((one.index(line) for line in known if line in one), None) for one in series]
         if scene.claims("VA") and scene.claims("VB") and not known:
-            yield [([b], [a]) for one in series for a, b in combinations(one[-24:], 2)], notes | {"any periods": 1.0}
-        yield [([one[-1]], [one[at or 0]]) for one, at in zip(series, start, strict=True)], notes | {"implied whole span": 1.0, "two periods": float(len(series[0]) == 2)}
+            yield (
+                [([b], [a]) for one in series for a, b in combinations(one[-24:], 2)],
+                notes | {"any periods": 1.0},
+            )
+        yield (
+            [([one[-1]], [one[at or 0]]) for one, at in zip(series, start, strict=True)],
+            notes | {"implied whole span": 1.0, "two periods": float(len(series[0]) == 2)},
+        )
         if len(series[0]) > 2 and not known:
-            yield [([one[-1]], _before(frame, one, one[-1])) for one in series], notes | {"implied last step": 1.0}
+            yield (
+                [([one[-1]], _before(frame, one, one[-1])) for one in series],
+                notes | {"implied last step": 1.0},
+            )
     others = [line for line in attrs.without_totals(pool) if line not in known]
     notes["mixed units"] = float(len({v.unit for line in pool[:12] for v in attrs.sample(line)[:1]}) > 1)
     if first and head.measure == "ratio":
         totals = [line for line in attrs.data if line in attrs.totals and line not in known]
         total = next((line for line in totals if line > known[0]), totals[0] if totals else None)
         whole = [total] if total is not None else sorted({*others, *known})
-        yield [(one.lines, whole) for one in first], notes | {"implied sum": 1.0, "implied total": float(total is not None)}
+        yield (
+            [(one.lines, whole) for one in first],
+            notes | {"implied sum": 1.0, "implied total": float(total is not None)},
+        )
     elif known and others and not series and len(others) <= MAX_SERIES:
         pairs = [([a], [b]) if first else ([b], [a]) for a in known for b in others]
-        yield pairs, notes | {"implied others": 1.0, "one other": float(len(others) == 1), "open attribute": 1 - 1 / len(others)}
+        yield (
+            pairs,
+            notes
+            | {
+                "implied others": 1.0,
+                "one other": float(len(others) == 1),
+                "open attribute": 1 - 1 / len(others),
+            },
+        )
     elif not known and not series and len(others) > 1:
-        yield [([others[-1]], [others[0]])], notes | {"implied table order": 1.0, "one other": float(len(others) == 2)}
+        yield (
+            [([others[-1]], [others[0]])],
+            notes | {"implied table order": 1.0, "one other": float(len(others) == 2)},
+        )
 
 
 def _before(frame: Frame, series: Lines, line: int) -> Lines:

@@ -8,21 +8,26 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple, Protocol
 
-from tabverify.reasoner import wording
-from tabverify.reasoner.mentions import Mention
-from tabverify.reasoner.rounding import Claim, compare
-from tabverify.reasoner.scene import Check, Figure, Scene, untold
-from tabverify.reasoner.terms import is_figure, terms, weight
-from tabverify.reasoner.view import Cell, View, cell_value, yes_or_no
-from tabverify.values import Value
+import numpy as np
 
-Lines = Sequence[int]
+from tabverify.reasoner.algebra import wording
+from tabverify.reasoner.algebra.columns import LONG, ColumnCells, numbers_of
+from tabverify.reasoner.algebra.rounding import Claim, compare, compare_all
+from tabverify.reasoner.lexicon import DENIALS
+from tabverify.reasoner.links.index import COLS
+from tabverify.reasoner.links.mentions import Mention
+from tabverify.reasoner.scene import MAX_CELLS, Check, Figure, Scene, untold
+from tabverify.reasoner.terms import is_figure, terms, weight
+from tabverify.reasoner.view import Cell, Lines, View, axes, cell_value, yes_or_no
+from tabverify.values import Value, parse_value
+
 _BLANK = re.compile(r"(n/?a|n\.a\.|nan|null|tb[dac]|\?|unknown|nr|nd)?", re.IGNORECASE)
 _LIST = re.compile(r"[,;/(&]| and |\d")
-_DENIALS = frozenset(terms("not no non without"))
 
 
 class Measure(Protocol):
+    view: View
+
     def check(self, items: Lines) -> Check:
         """Whether the clause holds of these items, taken together."""
         ...
@@ -49,7 +54,7 @@ def _fold(checks: list[Check], decisive: bool) -> Check:
     for outcome in (decisive, None):
         if found := [check for check in checks if check.holds is outcome]:
             return found[0]._replace(agreeing=found[0].agreeing * len(found) / len(checks))
-    cells = [cell for check in checks for cell in check.cells]
+    cells = [cell for check in checks for cell in check.cells[: MAX_CELLS + 1]]
 
     def explain() -> str:
         return wording.listing([check.explain() for check in checks[: wording.LISTED]], len(checks), "; ")
@@ -97,13 +102,20 @@ class FigureTest(NamedTuple):
                 return _quoted(scene, cell, is_yes == (self.claims[0].relation == ">"))
             return _blank(scene, cell)
         value = figure.value
+        if self.claims[0].value.date and value.kind == "number":  # a day of the month that heads the column
+            dated = parse_value(f"{axes(scene.table)[COLS].name(cell[1])} {value.number:.0f}")
+            figure = Figure(dated, (cell,)) if dated and dated.date else figure
         if len(self.claims) == 2 and value.extras:  # "from 0.56 to 0.83" may quote the cell's own interval
             ends = [Figure(end, (cell,)) for end in (value, *value.extras)[-2:]]
-            both = every(meets(scene, end, c._replace(relation="")) for end, c in zip(ends, self.claims, strict=True))
+            both = every(
+                meets(scene, end, c._replace(relation="")) for end, c in zip(ends, self.claims, strict=True)
+            )
             if both.holds or len(value.extras) > 1:
                 return both
         if self.any_part and value.extras:
-            return some(meets(scene, Figure(part, (cell,)), self.claims[0]) for part in (value, *value.extras))
+            return some(
+                meets(scene, Figure(part, (cell,)), self.claims[0]) for part in (value, *value.extras)
+            )
         return every(meets(scene, figure, claim) for claim in self.claims)
 
 
@@ -126,8 +138,10 @@ class TextTest(NamedTuple):
         if not found and self.figure and cell_value(scene.table, *cell):
             return untold(f'"{self.text}" was not understood as a figure')
         if found and len(figures := [term for term in wanted if is_figure(term)]) == 2 and len(wanted) == 2:
-            found = tuple(figures) in pairwise(term for term in held if is_figure(term))  # a score has an order
-        if _DENIALS.intersection(held[:1]) and _DENIALS.isdisjoint(wanted):
+            found = tuple(figures) in pairwise(
+                term for term in held if is_figure(term)
+            )  # a score has an order
+        if DENIALS.intersection(held[:1]) and DENIALS.isdisjoint(wanted):
             found = False  # "started" is not "Not started"
         return _quoted(scene, cell, found, self.text)
 
@@ -136,7 +150,11 @@ def presence(scene: Scene, cell: Cell) -> Check:
     """With no value stated, the claim is that the cell says yes, or holds something."""
     text = scene.table.grid[cell[0]][cell[1]]
     if _BLANK.fullmatch(text):
-        return _blank(scene, cell)
+        texts = {scene.table.grid[row][cell[1]] for row in scene.table.body_rows[:50]} - {""}
+        ticked = (
+            not text and len(texts) == 1 and yes_or_no(*texts)
+        )  # where only ticks are printed, a blank is a no
+        return _quoted(scene, cell, False) if ticked else _blank(scene, cell)
     holds = yes_or_no(text)
     if holds is None:
         value = cell_value(scene.table, *cell)
@@ -178,6 +196,32 @@ class Level:
         return self.scene.figure(self.view.cell(items[0], self.ranked_by), share=self.share)
 
 
+def outcomes(measure: Measure, items: Lines) -> tuple[dict[int, bool | None], Callable[[int], Check]]:
+    """Whether a measure holds of each item, and a way to get any item's whole check."""
+    if len(items) >= LONG and isinstance(measure, Level) and len(measure.tests) < 2 and not measure.members:
+        held = _all_at_once(measure, items) if measure.tests else [True] * len(items)
+        if held is not None:
+            return dict(zip(items, held, strict=True)), lambda item: measure.check([item])
+    checks = {item: measure.check([item]) for item in items}
+    return {item: check.holds for item, check in checks.items()}, checks.__getitem__
+
+
+def _all_at_once(level: Level, items: Lines) -> list[bool | None] | None:
+    """One test down a long column: figures as an array, and each distinct text once."""
+    scene, view, (attrs, run, _) = level.scene, level.view, level.tests[0]
+    if isinstance(run, FigureTest):
+        column = numbers_of(scene, view, items, attrs)
+        return column and compare_all(column.numbers, column.like, run.claims)
+    if len(attrs) != 1 or view.axis == COLS:
+        return None
+    texts = [view.table.grid[item][attrs[0]] for item in items]
+    held = {
+        text: run(scene, (item, attrs[0])).holds
+        for text, item in dict(zip(texts, items, strict=True)).items()
+    }
+    return [held[text] for text in texts]
+
+
 _AGGREGATES: dict[str, tuple[Callable[[list[float]], float], str, str]] = {
     "sum": (math.fsum, " + ", "{}"),
     "mean": (lambda amounts: math.fsum(amounts) / len(amounts), " + ", "({}) / {}"),
@@ -189,7 +233,9 @@ _AGGREGATES: dict[str, tuple[Callable[[list[float]], float], str, str]] = {
 }
 
 
-def aggregate(scene: Scene, how: str, cells: Sequence[Cell], claim: Claim | None, share: bool = False) -> Figure | None:
+def aggregate(
+    scene: Scene, how: str, cells: Sequence[Cell], claim: Claim | None, share: bool = False
+) -> Figure | None:
     """One figure for many cells. A spanned cell counts once."""
     if how == "count":
         return Figure(Value("number", len(cells)), cells, lambda: "count")
@@ -228,6 +274,14 @@ class Aggregate:
     claims: Sequence[Claim]
 
     def figure(self, items: Lines) -> Figure | None:
+        column = numbers_of(self.scene, self.view, items, self.attrs) if self.how in ("sum", "mean") else None
+        if column and (filled := np.flatnonzero(~np.isnan(column.numbers)).tolist()):
+            total = _AGGREGATES[self.how][0](column.numbers[filled].tolist())
+            rows = items if len(filled) == len(items) else [items[at] for at in filled]
+            value = column.like._replace(number=total)
+            return Figure(
+                value, ColumnCells(rows, self.attrs[0]), lambda: f"{self.how} of {len(rows):,} figures"
+            )
         cells = [self.view.cell(item, attr) for item in items for attr in self.attrs]
         return aggregate(self.scene, self.how, cells, self.claims[0] if self.claims else None)
 
@@ -256,7 +310,9 @@ class Trend:
         if len(figures) < 2:
             return untold("the table has no series for this")
         amounts = [figure.amount_in(figures[0].value.unit) for figure in figures]
-        wanted = 0 if self.direction == "same" else 1 if scene.rising(self.direction, figures[0].cells[0]) else -1
+        wanted = (
+            0 if self.direction == "same" else 1 if scene.rising(self.direction, figures[0].cells[0]) else -1
+        )
         steps = [(after > before) - (after < before) for before, after in pairwise(amounts)]
         broken = next((at for at, step in enumerate(steps) if step != wanted), None)
         shown = figures if broken is None else figures[broken : broken + 2]
@@ -264,8 +320,15 @@ class Trend:
 
         def explain() -> str:
             move = ("stays level", "rises", "falls")[wanted]
-            values = wording.listing([wording.quote(scene.table, c) for c in cells[: wording.LISTED]], len(cells), " → ")
+            values = wording.listing(
+                [wording.quote(scene.table, c) for c in cells[: wording.LISTED]], len(cells), " → "
+            )
             verdict = f"{move} at every step" if broken is None else f"breaks the claim that it {move}"
             return f"{values} {verdict}{wording.sources(scene.table, cells)}"
 
-        return Check(broken is None, cells, explain, agreeing=1 - (broken is not None) * steps.count(wanted) / len(steps))
+        return Check(
+            broken is None,
+            cells,
+            explain,
+            agreeing=1 - (broken is not None) * steps.count(wanted) / len(steps),
+        )

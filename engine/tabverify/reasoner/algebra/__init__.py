@@ -1,0 +1,1 @@
+"""The operations that readings are made of, run exactly on the cells."""
