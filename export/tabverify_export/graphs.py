@@ -63,7 +63,6 @@ def write_int8(model: onnx.ModelProto, folder: Path) -> None:
         folder / GRAPH,
         op_types_to_quantize=["MatMul", "Attention", "Gather"],
         per_channel=True,
-        reduce_range=True,  # 7-bit weights cannot saturate on x86 without VNNI
         weight_type=QuantType.QInt8,
         extra_options={"DefaultTensorType": TensorProto.FLOAT},
     )

@@ -43,12 +43,6 @@ def test_int8_does_not_depend_on_the_batch(int8, samples):
     assert (session.run_sequences(samples) == [session.run_sequences([one])[0] for one in samples]).all()
 
 
-def test_int8_weights_cannot_saturate(int8):
-    tensors = onnx.load(int8 / graphs.GRAPH).graph.initializer
-    weights = [onnx.numpy_helper.to_array(t) for t in tensors if t.data_type == onnx.TensorProto.INT8]
-    assert max(np.abs(weight).max() for weight in weights) <= 64
-
-
 def test_the_cuda_graph_has_no_int8_operator_and_no_weights_of_its_own(int8):
     cpu, cuda = (
         onnx.load(int8 / name, load_external_data=False).graph for name in (graphs.GRAPH, graphs.CUDA_GRAPH)

@@ -36,6 +36,12 @@ def test_telemetry_is_off():
     assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
 
 
+def test_sessions_guard_against_saturation_and_idle_spinning():
+    options = session._open(session._PROBE, "cpu", 2).get_session_options()
+    for entry in ("session.x64quantprecision", "session.force_spinning_stop"):
+        assert options.get_session_config_entry(entry) == "1"
+
+
 def test_a_file_that_is_no_graph(tmp_path):
     (tmp_path / "model.onnx").write_text("not a graph")
     with pytest.raises(BundleError, match="cannot load"):

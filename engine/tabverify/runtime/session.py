@@ -70,6 +70,8 @@ def _open(model: str | bytes, device: Device, threads: int) -> Any:
     options.log_severity_level = _FATAL
     # Workers spin between the operators of one run, where waking them costs more, and never between runs.
     options.add_session_config_entry("session.force_spinning_stop", "1")
+    # On x86 without VNNI, signed 8-bit weights saturate; there, this makes them unsigned on loading.
+    options.add_session_config_entry("session.x64quantprecision", "1")
     # A memory pattern is kept for every input shape seen, and lengths vary.
     options.enable_mem_pattern = False
     providers = [_CUDA, _CPU] if device == "cuda" else [_CPU]

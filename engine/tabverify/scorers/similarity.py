@@ -29,6 +29,6 @@ class Similarity:
         return [self._opinion(cell_similarity(*query, self.matcher).round(4)) for query in queries]
 
     def _opinion(self, scores: np.ndarray) -> Opinion:
-        relevant = map(tuple, np.argwhere(scores >= self.cell_threshold).tolist())
+        relevant = [(row, col) for row, col in np.argwhere(scores >= self.cell_threshold).tolist()]
         unknown = float(scores.sum() < self.table_threshold)
         return Opinion({"unknown": unknown}, dict.fromkeys(relevant, 1.0))
