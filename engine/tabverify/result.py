@@ -1,7 +1,10 @@
 """What a check returns."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
+
+if TYPE_CHECKING:
+    from tabverify.table import Table
 
 Label = Literal["entailed", "refuted", "unknown"]
 LABELS: tuple[Label, ...] = ("entailed", "refuted", "unknown")
@@ -34,6 +37,13 @@ class Result:
     members: dict[str, dict[str, float]] = field(default_factory=dict)
     reason: Reason | None = None
     pruned: bool = False  # a network saw only part of the table
+    table: "Table | None" = field(default=None, compare=False, repr=False)  # for display only
+
+    def _repr_html_(self) -> str:
+        """In a notebook: the verdict, and the table with the evidence lit."""
+        from tabverify.output.html import result_html
+
+        return result_html(self)
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON form shared by every interface."""

@@ -1,0 +1,91 @@
+"""The prose of Markdown, and of plain text, whose paragraphs, lists and pipe tables look the same."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from markdown_it import MarkdownIt
+
+from tabverify.audit.documents.model import Document, Passage, Role, in_order
+from tabverify.audit.documents.source import ENTITY, Source, blank
+from tabverify.matching import STOP_WORDS
+from tabverify.readers import Found, find_tables
+from tabverify.readers.captions import is_label
+from tabverify.readers.markdown import plain_text
+
+_MARKER = r"^[ \t>]*(?:(?:[-+*•]|\d{1,9}[.)]|#{1,6})[ \t]+)?"
+_MARKUP = re.compile(
+    rf"{_MARKER}|{ENTITY}|</?[a-z][^<>]*>|<!--(?s:.*?)(?:-->|\Z)|\]\([^()\n]*\)|[*_`]|\\[a-zA-Z]*", re.M
+)
+_TABLE = re.compile(r"(?is:<table\b.*(?:</table>|\Z))|^.*\|.*$|^[ \t]*\+[-=+]+\s*?$", re.M)
+_FRONT_MATTER = re.compile(r"\A---\r?\n\w[\w-]*:.*?^(?:---|\.\.\.)\r?$", re.S | re.M)
+_UNSEEN = re.compile(r"<(script|style|pre)\b", re.I)
+
+
+def read_markdown(text: str, literal: bool = False) -> Document:
+    source = Source(text, re.compile(_MARKER, re.M) if literal else _MARKUP)
+    tables = find_tables(text, "markdown")
+    prose = _FRONT_MATTER.sub(lambda match: blank(match[0]), _without(tables, text))
+    passages = []
+    for content, first, stop, role, level in _blocks(prose, literal):
+        start, end = (
+            source.line_starts[n] if n < len(source.line_starts) else len(text) for n in (first, stop)
+        )
+        if shown := " ".join((content if literal else plain_text(content)).removeprefix("•").split()):
+            role = "caption" if role == "paragraph" and is_label(shown) else role
+            passages.append(Passage(shown, start, end, role, level))
+    placed = [(source.line_starts[(found.line or 1) - 1], found) for found in tables]
+    return Document(source, in_order(passages, placed))
+
+
+def read_text(text: str) -> Document:
+    return read_markdown(text, literal=True)
+
+
+def _without(tables: list[Found], text: str) -> str:
+    """The text with its tables' grids blanked. Their captions and notes stay: they can hold claims."""
+    pieces, done = [], 0
+    for start, end in dict.fromkeys(found.extent for found in tables if found.extent):
+        start = max(start, done)
+        pieces += [text[done:start], _TABLE.sub(lambda match: blank(match[0]), text[start:end])]
+        done = end
+    return "".join([*pieces, text[done:]])
+
+
+def _blocks(text: str, literal: bool, above: int = 0) -> Iterator[tuple[str, int, int, Role, int]]:
+    """Each block's inline source, its first line and the one after it, its role and its level."""
+    parser = MarkdownIt("commonmark", {"maxNesting": 100, "html": not literal}).disable("code")
+    parser.core.ruler.disable(["inline", "text_join"])
+    n_lists = 0
+    opening = None
+    for token in parser.parse(text):
+        n_lists += token.nesting * token.type.startswith("list_item")
+        first, stop = (above + line for line in token.map or (0, 0))
+        if token.type == "inline" and opening and opening.type == "heading_open":
+            yield token.content, first, stop, "heading", int(opening.tag[1])
+        elif token.type == "inline":
+            lines = token.content.split("\n")
+            for low, high in pairwise([0, *_breaks(lines), len(lines)]):
+                role: Role = "item" if n_lists or lines[low].lstrip().startswith("•") else "paragraph"
+                yield "\n".join(lines[low:high]), first + low, first + high, role, 0
+        elif token.type == "html_block" and not _UNSEEN.match(token.content):
+            yield token.content, first, stop, "paragraph", 0
+        elif token.type == "fence" and token.info.strip() in ("markdown", "md") and not above:
+            yield from _blocks(token.content, literal, first + 1)  # as chat models answer
+        opening = token
+
+
+def _breaks(lines: list[str]) -> list[int]:
+    """The lines of a paragraph that open a statement of their own, and are not just wrapped."""
+
+    def opens(number: int) -> bool:
+        last = lines[number - 1].split()[-1:] or [""]
+        first = lines[number].lstrip(" *_")[:1]
+        return first.isupper() and last[0] not in STOP_WORDS and not last[0].endswith(",")
+
+    numbers = range(1, len(lines))
+    if not lines[-1].rstrip('*_"”) ').endswith((".", "!", "?", ":")) and all(map(opens, numbers)):
+        return list(numbers)
+    return [
+        n for n in numbers if lines[n].lstrip().startswith("•") or (lines[n - 1].endswith("  ") and opens(n))
+    ]

@@ -1,0 +1,120 @@
+"""The prose of HTML and JATS."""
+
+import html
+import re
+from collections.abc import Iterator
+from copy import deepcopy
+
+from lxml import etree
+from lxml.etree import _Element
+
+from tabverify.audit.documents.model import Document, Passage, Role
+from tabverify.audit.documents.source import ENTITY, Source
+from tabverify.readers import Found
+from tabverify.readers.captions import is_label
+from tabverify.readers.elements import hidden, tag, text_of
+from tabverify.readers.markup import find_in_tree
+from tabverify.readers.source import parse_html, parse_xml
+
+_MARKUP = re.compile(
+    rf"""<!--.*?(?:-->|\Z)|<(script|style)\b[^<>]*(?<!/)>.*?(?:</\1|\Z)|<!\[CDATA\[|\]\]>|{ENTITY}"""
+    r"""|<[/?!]?[a-z](?:=\s*+"[^"]{0,9999}+"|=\s*+'[^']{0,9999}+'|[^<>])*+>""",
+    re.S | re.I,
+)
+_HEADINGS = {"h1": 1, "h2": 2, "h3": 3, "h4": 4, "h5": 5, "h6": 6, "article-title": 1}
+_ROLES: dict[str, Role] = {
+    **dict.fromkeys(["li", "dd", "list-item", "listitem"], "item"),
+    **dict.fromkeys(["caption", "figcaption"], "caption"),
+}
+_NO_PROSE = {
+    *("head", "nav", "pre", "svg", "select", "textarea", "template", "noscript", "label", "preformat"),
+    *("journal-meta", "contrib-group", "aff", "author-notes", "permissions", "ref-list", "disp-formula"),
+    "article-categories",
+}
+_GRIDS = {"table", "informaltable", "array", "tgroup"}
+_BLOCKS = {
+    *("p", "div", "dt", "blockquote", "section", "article", "header", "footer", "aside", "summary", "hr"),
+    *("td", "th", "para", "title", "table-wrap", *_HEADINGS, *_ROLES, *_NO_PROSE, *_GRIDS),
+} - {"svg", "select", "label"}
+
+
+def read_html(text: str) -> Document:
+    return _Walk(parse_html(text), text).document
+
+
+def read_xml(text: str) -> Document:
+    return _Walk(parse_xml(text), text).document
+
+
+class _Walk:
+    def __init__(self, root: _Element, text: str) -> None:
+        self.document = Document(Source(text, _MARKUP), [])
+        self._tables: dict[_Element, list[Found]] = {}  # by the outermost element of each
+        for found in find_in_tree(root):
+            self._tables.setdefault(found.elements[0], []).append(found)
+        self._blocks = set()  # with every element that holds one
+        for element in root.iter():
+            up = element if tag(element) in _BLOCKS else None
+            while up is not None and up not in self._blocks:
+                self._blocks.add(up)
+                up = up.getparent()
+        self._visit(root, "paragraph", 1, True)
+
+    def _visit(self, element: _Element, role: Role, depth: int, wanted: bool, wrapped: bool = False) -> None:
+        """`depth` counts JATS sections. Text that is not `wanted` is still followed in the source."""
+        name = tag(element)
+        wrapped = wrapped or element in self._tables
+        grid = name in _GRIDS and wrapped  # any other table only lays the page out
+        wanted = wanted and name not in _NO_PROSE and not hidden(element)
+        depth += name in ("sec", "abstract", "sect1", "sect2", "chapter")
+        role = _ROLES.get(name, role)
+        level = _HEADINGS.get(
+            name, min(depth, 6) if name == "title" and role != "caption" and not wrapped else 0
+        )
+        own = wanted and not grid and name != "article-meta"
+        lead: str | None = element.text
+        run: list[_Element] = []
+        for child in element:
+            if child in self._blocks or tag(child) in _NO_PROSE:
+                self._emit(lead, run, own, "heading" if level else role, level)
+                self._visit(child, role, depth, wanted and (not grid or tag(child) == "caption"), wrapped)
+                lead, run = child.tail, []
+            else:
+                run.append(child)
+        self._emit(lead, run, own, "heading" if level else role, level)
+        self.document.parts += self._tables.get(element, ())
+
+    def _emit(self, lead: str | None, run: list[_Element], wanted: bool, role: Role, level: int) -> None:
+        start, end = self.document.source.follow(
+            [lead or "", *(piece for one in run for piece in _pieces(one))]
+        )
+        if not wanted or start == end:
+            return
+        paragraph = etree.Element("p")
+        paragraph.extend(map(deepcopy, run))
+        for citation in paragraph.iterfind(".//{*}xref[@ref-type='bibr']"):
+            if (citation.text or "").isdigit() and not citation.xpath("ancestor::sup"):
+                citation.text = f"[{citation.text}]"  # or it would pass for a figure
+        # The lead is joined as text: lxml refuses to be given the control characters that it can parse.
+        rest = text_of(paragraph)
+        gap = (
+            " " if lead and (lead[-1].isspace() or (run and tag(run[0]) == "br") or _opens_blank(run)) else ""
+        )
+        if text := " ".join(f"{lead or ''}{gap}{rest}".split()):
+            role = "caption" if role == "paragraph" and is_label(text) else role
+            self.document.parts.append(Passage(text, start, end, role, level))
+
+
+def _opens_blank(run: list[_Element]) -> bool:
+    return next((piece for one in run for piece in _pieces(one) if piece), "")[:1].isspace()
+
+
+def _pieces(element: _Element) -> Iterator[str]:
+    """The text in and after an element, as far as the source's ink has it."""
+    if isinstance(element, etree._Entity):
+        yield html.unescape(element.text or "")
+    elif tag(element) not in ("", "script", "style"):
+        yield element.text or ""
+        for child in element:
+            yield from _pieces(child)
+    yield element.tail or ""
