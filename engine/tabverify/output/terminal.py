@@ -52,7 +52,7 @@ def new_grid(*headers: str, right: Sequence[int] = ()) -> Grid:
 
 def print_result(out: Console, table: Table, result: Result) -> None:
     """The verdict, the calculation, and the part of the table that holds the evidence."""
-    note = f"{result.probabilities[result.label]:.0%}" if result.reason is None else _REASONS[result.reason]
+    note = _REASONS[result.reason] if result.reason else _percent(result.probabilities[result.label])
     verdict = plain(result.label.upper(), LABEL_STYLES[result.label])
     out.print(Text.assemble(verdict, plain(f" ({note})  "), plain(result.statement, "bold")), soft_wrap=True)
     out.print(plain(result.explanation), soft_wrap=True)
@@ -108,6 +108,10 @@ def print_table(
     left_out = ", ".join(counted(number, noun) for noun, number in missing.items() if number)
     for line in filter(None, [key, left_out and f"Not shown: {left_out}."]):
         out.print(plain(line, "dim"))
+
+
+def _percent(chance: float) -> str:
+    return ">99%" if chance > 0.99 else f"{chance:.0%}"  # rounding must not claim certainty
 
 
 def _cell(table: Table, row: int, col: int, lit: Mapping[tuple[int, int], tuple[str, str]]) -> Text:
