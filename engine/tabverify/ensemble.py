@@ -47,7 +47,9 @@ class Ensemble:
     def decide(self, queries: Sequence[Query]) -> list[Result]:
         asked: list[tuple[Query, Opinions]] = [(query, {}) for query in queries]
         self._ask(self.leads, asked)
-        open_ = [(query, heard) for query, heard in asked if _unread(self._lead(heard)) > self.unread_threshold]
+        open_ = [
+            (query, heard) for query, heard in asked if _unread(self._lead(heard)) > self.unread_threshold
+        ]
         self._ask(self.gates, open_)
         self._ask(self.judges, [(query, heard) for query, heard in open_ if self._unknown(heard) < 1])
         self._ask(self.finders, open_)
@@ -106,6 +108,7 @@ class Ensemble:
             members={name: dict(one.probabilities) for name, one in heard.items() if one.probabilities},
             reason=reason,
             pruned=any(opinion.pruned for opinion in heard.values()),
+            table=query.table,
         )
 
     def _evidence(self, table: Table, heard: Opinions, at_least_one: bool) -> tuple[Evidence, ...]:
@@ -138,7 +141,9 @@ def _unread(lead: Opinion) -> float:
 def _calculated_evidence(table: Table, lead: Opinion, chance: float) -> tuple[Evidence, ...]:
     """A lead scores the deciding cells 1, and less those that only locate them."""
     return tuple(
-        Evidence(row, col, table.grid[row][col], round(chance * score, 4), "value" if score == 1 else "header")
+        Evidence(
+            row, col, table.grid[row][col], round(chance * score, 4), "value" if score == 1 else "header"
+        )
         for (row, col), score in lead.cells.items()
     )
 

@@ -38,4 +38,8 @@ def check_statement(statement: object) -> str:
         raise LimitError(f"the statement is longer than the limit of {MAX_STATEMENT_CHARS:,} characters")
     if not statement.strip():
         raise InputError("the statement is empty")
+    try:
+        statement.encode()
+    except UnicodeEncodeError as error:
+        raise InputError(f"the statement is not valid Unicode at character {error.start}") from None
     return statement

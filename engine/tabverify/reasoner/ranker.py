@@ -43,7 +43,7 @@ def outcome_notes(reading: Reading, check: Check) -> Notes:
         "digits matched": min(digits, 5) / 3 * (exact and raw is True),
         "digits missed": min(digits, 5) / 3 * (exact and raw is False),
         "near miss": max(0.0, 1 - check.miss * 25) * (raw is False),
-        "far miss": min(check.miss, 2.0) * (raw is False and exact),
+        "far miss": min(check.miss, 1.0) * (raw is False and exact),
         "close call": max(0.0, 1 - check.miss * 25) * (raw is True and not exact),
         "loose match": min(1.0, check.miss * 8) * (raw is True and exact),
         "exactly": float(check.miss < 1e-9),

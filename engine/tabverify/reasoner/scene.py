@@ -14,6 +14,12 @@ from tabverify.values import Value, convert, scan_values
 
 SIGNIFICANCE = 0.05
 MAX_CELLS = 100  # the evidence lists this many deciding cells, and the explanation says if there are more
+# Figures only once the tagger has said so: elsewhere they are nouns or conjunctions.
+_VERBS = {
+    word: Value("number", times, unit="x", step=0.0)
+    for word, times in (("doubles", 2), ("triples", 3), ("halves", 0.5))
+}
+_VERBS["once"] = Value("number", 1.0)
 _BRACKETED = re.compile(r"\(([^()]*)\)")
 _WORD = re.compile(r"\([^()]*\)|[^\W\d_]+")
 
@@ -39,6 +45,7 @@ class Check(NamedTuple):
     explain: Callable[[], str]
     miss: float = 1.0  # how near the deciding figures are to each other
     agreeing: float = 1.0  # the share of the cells or items tried that would give the same outcome
+    rivals: Sequence[Cell] = ()  # cells that a ranking passed over: evidence, but their rows need no names
     unlisted: bool = False  # more cells decided than `cells` lists
 
     def negated(self) -> "Check":
@@ -183,6 +190,8 @@ def _claim(span: Span, values: Sequence[tuple[int, int, Value]]) -> Claim | None
         found = inside[0][2]
     if found is not None:
         return Claim(found, span.relation, span.text, span.start)
+    if value := _VERBS.get(span.text.lower()):
+        return Claim(value, span.relation, span.text, span.start)
     own = set(terms(span.text))
     if own & lexicon.SIGNIFICANT:
         against = own & lexicon.NEGATORS or "non" in span.text.lower() or "insig" in span.text.lower()

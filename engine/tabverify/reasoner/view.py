@@ -3,6 +3,7 @@
 Every operation is written once, over a view, and so works whichever way the table runs.
 """
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from weakref import proxy
@@ -16,6 +17,7 @@ from tabverify.values import Value, scan_values
 
 Cell = tuple[int, int]
 Lines = Sequence[int]
+_P_VALUE = re.compile(r"p\W*|[pP]\W*[vV]al\w*\W*|[sS]ig\.?")  # a bare capital P may be games played
 _SAMPLE = 12  # cells read to tell what a line holds
 
 
@@ -40,8 +42,14 @@ class Axis:
     def plain(self) -> Sequence[int]:
         return self.without_totals(self.data)
 
+    @cached_property
+    def _asides(self) -> frozenset[int]:
+        """Lines that sum up or test the others: totals, and a column of p values."""
+        paths = ((line, self.path(line)) for line in self.lines if self.axis == COLS)
+        return self.totals | {line for line, path in paths if path and _P_VALUE.fullmatch(path[-1])}
+
     def without_totals(self, lines: Sequence[int]) -> Sequence[int]:
-        return [line for line in lines if line not in self.totals] or lines if self.totals else lines
+        return [line for line in lines if line not in self._asides] or lines if self._asides else lines
 
     def path(self, line: int) -> tuple[str, ...]:
         return self._table.row_label(line) if self.axis == ROWS else self._table.header_path(line)

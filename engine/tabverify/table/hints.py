@@ -31,10 +31,10 @@ NO_HINT = Hint()
 MONEY_WORDS = re.compile(
     "revenue|sales|income|profit|cost|expens|earning|asset|liabilit|debt|cash|ebit|budget|turnover|spend|"
     "gdp|value|amount|capital|market cap|funding|loss|price|fee|salar|worth|gross|export|import|invest|"
-    "equity|tax"
+    "equity|tax|deposit|loan"
 )
 COUNT_WORDS = re.compile(
-    r"popul|user|viewer|param|token|share|unit|passenger|visitor|subscriber|customer|people"
+    r"popul|user|viewer|param|token|share|unit|passenger|visitor|subscriber|customer|people|request"
 )
 _CODES = "|".join(name for name in CURRENCIES if name.isalpha() and len(name) == 3 and name != "yen")
 _CURRENCY = re.compile(
@@ -65,7 +65,7 @@ _STATED_PERCENT = re.compile(
 )
 _UNIT_PLACES = re.compile(
     r"[(\[](?:in )?([^()\[\],;]{1,24})(?=[)\],;])|(?:, ?|\bin )([^(),;]{1,20})(?=$|[,;)]| \()"
-    r"|[_ ]([^\s_()]{2,12})$"
+    r"|[_ ]([^\s_()]{2,12}|(?<=_)[km])$"
 )
 _NOT_UNITS = word_set(
     "d l x y in second times bar min mi mo ha pp fold degree t pct year month week day hour"
@@ -197,6 +197,8 @@ def _could_be_unit(name: str, match: re.Match[str], text: str) -> bool:
     if match[1]:
         is_plural = name == "s" and (before.isalpha() or text.islower())  # "Author(s)"
         return not is_plural or bool(_TIMED.search(text.lower()))
+    if match[0] == "_k":  # "revenue_k", but not "top_k"
+        return bool(MONEY_WORDS.search(text.lower()) or COUNT_WORDS.search(text.lower()))
     if name.lower() in _NOT_UNITS or (len(name) == 1 and name in "kKMBT"):
         return False
     if match[3] and match[0][0] == " ":  # "1 to 3 years" and "Over 5 kg" name a class, and do not measure it

@@ -162,6 +162,7 @@ def _with_unit(value: Value, match: re.Match[str], text: str) -> tuple[Value, in
         names += [(word + rate, match.end(5))] if rate else []
         names += [(word, match.end(4))]
     for name, end in names:
+        name = "pence" if name == "p" and not gap and not value.unit and not _is_resolution(value) else name
         if not value.scaled and name.lower() in HUNDREDTHS:
             return value._replace(scale=0.01, scaled=True, unit=HUNDREDTHS[name.lower()]), end
         unit = unit_named(name)
@@ -173,6 +174,10 @@ def _with_unit(value: Value, match: re.Match[str], text: str) -> tuple[Value, in
             continue
         return value._replace(unit=value.unit if value.unit in MONEY else unit), end
     return None
+
+
+def _is_resolution(value: Value) -> bool:
+    return value.number in (240, 360, 480, 576, 720, 1080, 1440, 2160)
 
 
 def _belongs_to_year(name: str, gap: str) -> bool:

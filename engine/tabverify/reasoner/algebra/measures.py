@@ -65,6 +65,8 @@ def _fold(checks: list[Check], decisive: bool) -> Check:
 def meets(scene: Scene, figure: Figure, claim: Claim) -> Check:
     """A figure against a stated one, and the further figures of "26 (23.0%)" against theirs."""
     holds, miss = compare(figure.value, claim)
+    if holds is False and claim.relation == "" and _too_fine(figure, claim):
+        holds = None
     if holds and claim.value.extras and figure.value.extras and claim.relation in ("", "~"):
         pairs = zip(figure.value.extras, claim.value.extras, strict=False)
         holds = all(compare(ours, claim._replace(value=theirs)).holds for ours, theirs in pairs)
@@ -74,6 +76,14 @@ def meets(scene: Scene, figure: Figure, claim: Claim) -> Check:
         return text + (wording.sources(scene.table, figure.cells) if figure.working else "")
 
     return Check(holds, figure.cells, explain, miss)
+
+
+def _too_fine(figure: Figure, claim: Claim) -> bool:
+    """Whether a claim has more digits than a rounded cell, and rounds to it: 1.265 beside 1.27."""
+    cell, stated = figure.value, claim.value
+    rounded = not figure.working and cell.kind == "number" and (cell.step < 1 or cell.scale > 1)
+    finer = 0 < stated.step * stated.scale < cell.step * cell.scale and stated.unit in ("", cell.unit)
+    return rounded and finer and bool(compare(stated._replace(scaled=True), Claim(cell, "", "")).holds)
 
 
 def _blank(scene: Scene, cell: Cell) -> Check:

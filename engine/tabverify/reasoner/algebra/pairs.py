@@ -42,6 +42,12 @@ class Pair:
     def check(self, items: Lines) -> Check:
         return self.fold(self._check(a, b, items) for a, b in self.sides)
 
+    def field(self, items: Lines) -> Lines:
+        """The items that can be compared: not those that a side names, nor a first period."""
+        named = {item for pair in self.sides for side in pair for item in side.items or ()}
+        earlier = self.sides[0][1].earlier
+        return [item for item in items if item not in named and (earlier is None or item in earlier)]
+
     def _cells(self, side: Side, items: Lines) -> list[Cell]:
         own = side.items or items if side.earlier is None else side.earlier.get(items[0], ())
         return [self.view.cell(item, attr) for item in own for attr in side.attrs]
@@ -60,12 +66,9 @@ class Pair:
     def _check(self, first: Side, second: Side, items: Lines) -> Check:
         scene = self.scene
         a, b = self._side(first, items, None), self._side(second, items, None)
-        if (
-            self.direction == "same"
-            and len(both := self._cells(first, items) + self._cells(second, items)) == 2
-        ):
-            if a is None or b is None or not _bare(scene, both):
-                return same_text(scene, both)
+        both = self._cells(first, items) + self._cells(second, items) if self.direction == "same" else []
+        if len(both) == 2 and not _bare(scene, both):
+            return same_text(scene, both)
         if a is None or b is None:
             return untold("one of the two sides has no figure in the table")
         if a.cells == b.cells:

@@ -7,7 +7,7 @@ import numpy as np
 
 from tabverify.reasoner.algebra import wording
 from tabverify.reasoner.algebra.columns import numbers_of
-from tabverify.reasoner.algebra.measures import Level, Measure, every, meets
+from tabverify.reasoner.algebra.measures import Level, Measure, every, meets, some
 from tabverify.reasoner.algebra.rounding import Claim
 from tabverify.reasoner.scene import Check, Figure, Scene, untold
 from tabverify.reasoner.view import Lines, View
@@ -62,11 +62,15 @@ class Ranking:
             texts = ("; " if holds else ", against ").join(map(self._described, shown))
             return f"{title} {ends[rising]} of {size:,} is {texts}"
 
-        cells = [cell for _, figure in shown + (entries if size <= FIELD else []) for cell in figure.cells]
+        cells = [cell for _, figure in shown for cell in figure.cells]
+        rivals = [cell for _, figure in entries for cell in figure.cells] if size <= FIELD else ()
         tied = 1 / len(leaders) if holds and within < 2 else 1.0
-        check = Check(holds, list(dict.fromkeys(cells)), explain, agreeing=tied)
+        check = Check(holds, cells, explain, agreeing=tied, rivals=rivals)
         if holds and claims:
-            check = self._with_figure(check, shown[0][1], claims, rising)
+            candidates = (
+                [shown[0][1]] if own else {keys[at]: entries[at][1] for at in sorted(leaders)}.values()
+            )
+            check = some(self._with_figure(check, figure, claims, rising) for figure in candidates)
         return check, [item for at in sorted(leaders) for item in entries[at][0]]
 
     def _entries(self, measure: Measure, depth: int) -> tuple[list[Entry], int]:

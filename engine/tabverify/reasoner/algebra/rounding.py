@@ -12,6 +12,7 @@ ABOUT = 0.035  # what "about" always allows, as a share of the figure; for a per
 ROUGH = 0.1  # the most that "about" allows a round figure or a fraction
 MULTIPLE = 0.05  # what "twice" or "a third" allows unqualified; plain rounding would let 1.5 be "twice"
 _NOISE = 1e-9
+_SHARES = frozenset({"%", "pp", "fraction", "x"})
 
 
 class Claim(NamedTuple):
@@ -37,10 +38,24 @@ def compare(actual: Value, claim: Claim) -> Match:
     stated, relation = claim.value, claim.relation or claim.value.bound
     if "date" in (actual.kind, stated.kind):
         return _compare_dates(actual, stated, relation)
+    if _unrelated(actual, stated):
+        return Match(None)
     matches = [_compare(amount, actual.bound, stated, relation) for amount in _amounts(actual, stated)]
     if relation in ("", "~"):
         return next((match for match in matches if match.holds), matches[0])
     return min(matches, key=lambda match: match.miss)  # the scale that the writer most plainly had in mind
+
+
+def _unrelated(actual: Value, stated: Value) -> bool:
+    """Whether two figures measure different things, as years and dollars do, or a half and a head count."""
+    if not actual.number or not stated.number:
+        return False
+    if not actual.unit:
+        return stated.unit == "fraction" and abs(actual.amount) > 100
+    if not stated.unit or {actual.unit, stated.unit} <= _SHARES or "m" in (actual.unit, stated.unit):
+        return False
+    # Equal digits under units that do not convert are more likely a misread unit than a coincidence.
+    return convert(actual, stated.unit) is None and actual.amount != stated.amount
 
 
 def compare_all(
@@ -51,7 +66,7 @@ def compare_all(
     for claim in claims:
         stated, relation = claim.value, claim.relation or claim.value.bound
         amounts = _amounts(like, stated)
-        if stated.kind != "number" or len(amounts) > 1:
+        if stated.kind != "number" or len(amounts) > 1 or _unrelated(like, stated):
             return None
         gaps, noise = numbers * (amounts[0] / like.number) - stated.amount, _NOISE * abs(stated.amount)
         if relation in ("", "~"):

@@ -72,7 +72,7 @@ class Linker:
                 elif "left out" in twin.notes and "likeness" not in twin.notes:  # the same label, found twice
                     twin.notes |= link.notes
                     twin.quality = max(twin.quality, link.quality)
-                    twin.mentions[0].fits.update({line: 1.01 for line in link.mentions[0].fits})
+                    twin.mentions[0].fits.update(dict.fromkeys(link.mentions[0].fits, 1.0))
         links.sort(key=lambda link: -link.quality)
         return [link for link in links[:3] if link.quality > links[0].quality - 0.2]
 

@@ -1,6 +1,6 @@
 """Readings of a clause that says of how many items something holds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from tabverify.reasoner import lexicon
@@ -19,7 +19,7 @@ from tabverify.reasoner.view import Lines
 
 def quantified_plans(frame: Frame, scope: Scope) -> Iterator[Plan]:
     """all, none, most, only and count."""
-    scene, view, head = frame.scene, frame.view, frame.head
+    view, head = frame.view, frame.head
     subjects = subjects_of(frame)
     claims = _stated_count(frame)
     if subjects is None or (head.quantifier == "count" and not claims):
@@ -29,35 +29,25 @@ def quantified_plans(frame: Frame, scope: Scope) -> Iterator[Plan]:
     if not view.items.totals.isdisjoint(subject):  # "Combined" may be a name, not a total
         items = sorted({*items, *subject})
     if head.direction == "same" and not frame.parts["A"] + frame.parts["B"]:
-        for one in frame.groups(view.attrs, frame.on(view.attrs, "M")) or group(
-            frame.on(view.attrs, "M", "K") or []
-        ):
-            cells = [view.cell(item, attr) for item in items for attr in one.lines]
-            if cells:
-                named = {view.cell(item, attr) for item in subject for attr in one.lines}
-                run = (
-                    partial(all_different, scene, cells, named)
-                    if frame.denies_each
-                    else partial(same_text, scene, cells)
-                )
-                yield run, base | {"all alike": 1.0}
-        return
+        yield from ((run, base | {"all alike": 1.0}) for run in _alike(frame, items, subject))
     for measure, notes in measures_of(frame, scope):
-        notes.pop("key line", 0)
-        named = (
-            {item for pair in measure.sides for side in pair for item in side.items or ()}
-            if isinstance(measure, Pair)
-            else ()
-        )
-        field = [item for item in items if item not in named] if named else items
-        if isinstance(measure, Pair) and (earlier := measure.sides[0][1].earlier):
-            field = [item for item in field if item in earlier]
+        field = measure.field(items) if isinstance(measure, Pair) else items
         yield partial(_fold, frame, measure, field, subject, claims), base | notes
-        if notes.get("presence") or notes.get("no value claimed"):
-            if head.quantifier == "count":
-                yield from (
-                    (run, more | {"count of values": 1.0}) for run, more in distinct_plans(frame, scope)
-                )
+        if head.quantifier == "count" and (notes.get("presence") or notes.get("no value claimed")):
+            yield from ((run, more | {"count of values": 1.0}) for run, more in distinct_plans(frame, scope))
+
+
+def _alike(frame: Frame, items: Lines, subject: Lines) -> Iterator[Callable[[], Check]]:
+    """The items all have the same value, or each has its own."""
+    view = frame.view
+    for one in frame.groups(view.attrs, frame.on(view.attrs, "M")) or group(frame.on(view.attrs, "M", "K")):
+        if cells := [view.cell(item, attr) for item in items for attr in one.lines]:
+            named = {view.cell(item, attr) for item in subject for attr in one.lines}
+            yield (
+                partial(all_different, frame.scene, cells, named)
+                if frame.denies_each
+                else partial(same_text, frame.scene, cells)
+            )
 
 
 def subjects_of(frame: Frame) -> list[Lines] | None:

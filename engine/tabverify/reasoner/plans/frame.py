@@ -229,10 +229,12 @@ class Frame:
 
 def _with_yes_filters(scene: Scene, head: Head, view: View, mentions: Sequence[Mention]) -> Sequence[Mention]:
     """A yes-or-no attribute beside another attribute picks items: "the lightest of those with a touchscreen"."""
-    named = [mention for mention in mentions if mention.axis != view.axis and mention.role in "MKFP"]
+    named = [mention for mention in mentions if mention.axis != view.axis and mention.role in "MFP"]
     if not (head.quantifier or head.measure in AGGREGATES) or (len(named) < 2 and not scene.spans("V")):
         return mentions
-    swapped = {}
+    if any(yes_or_no(span.text) is not None for span in scene.spans("P")):
+        return mentions
+    swapped: dict[Mention, Mention] = {}
     for mention in named:
         attr = max(mention.fits, key=mention.fits.__getitem__, default=None)
         if (

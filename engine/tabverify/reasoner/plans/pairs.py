@@ -119,11 +119,10 @@ def _named(frame: Frame, axis: Axis, role: str) -> list[Group]:
     if len(groups) > 1 and not frame.listed(groups):
         groups = [max(groups, key=lambda one: (len(one.mentions), one.fit))]
         frame.notes["dropped from side"] = 1.0
-    if (
-        len(groups) > 1
-        and frame.scene.said & lexicon.TOGETHER
-        or (len(groups) > 1 and frame.head.measure == "ratio" and role == "A" and frame.head.direction == "")
-    ):
+    is_part = (
+        frame.head.measure == "ratio" and role == "A" and not frame.head.direction
+    )  # "A and B make up half"
+    if len(groups) > 1 and (is_part or frame.scene.said & lexicon.TOGETHER):
         groups = [groups[0]._replace(lines=[line for one in groups for line in one.lines])]
     for at, one in enumerate(groups):
         if len(totals := [line for line in one.lines if line in axis.totals]) == 1:

@@ -61,9 +61,6 @@ def plain_plans(frame: Frame, scope: Scope) -> Iterator[Plan]:
                 notes,
             )
         else:
-            key = notes.pop("key line", 0) - 1
-            if key in scope.items and scope.named:
-                continue
             for kept, more in narrowed(items, scope.items, "item"):
                 yield partial(_holds_of_some, measure, kept), notes | more
                 if len(kept) > 1:

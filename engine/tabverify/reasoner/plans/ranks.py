@@ -26,6 +26,12 @@ def top_plans(frame: Frame, scope: Scope) -> Iterator[Plan]:
     if subjects is None:
         return
     ranking, base = _ranking(frame, scope, subjects)
+    if base.get("subject outside scope"):
+        name = frame.parts["S"][0].span.text if frame.parts["S"] else "the subject"
+        yield (
+            partial(Check, False, (), lambda: f"{name} is not one of the items spoken of"),
+            base | {"strict": 1.0},
+        )
     if head.measure in PAIRS:
         for pair, notes in pair_measures(frame):
             yield partial(ranking.check, pair, scene.claims("V")), base | notes

@@ -1,0 +1,131 @@
+"""The default bundle, end to end."""
+
+import random
+
+import pytest
+
+from tabverify import Table, Verifier, read_table
+
+VERIFIER = Verifier(threads=1)
+NAMES = ["Alba", "Brill", "Corvo", "Dunn", "Eskil", "Farro", "Gault", "Hythe"]
+MEASURES = ["Revenue", "Score", "Output", "Attendance"]
+
+
+def label(table, statement):
+    return VERIFIER.check(table, statement).label
+
+
+def scenario(seed):
+    """A table, and true statements about it, each with twins that must be false."""
+    chance = random.Random(seed)
+    names, (measure, other) = chance.sample(NAMES, 5), chance.sample(MEASURES, 2)
+    figures = sorted(chance.sample(range(101, 990), 5), reverse=True)
+    rows = [[name, str(figure), str(chance.randint(1, 99))] for name, figure in zip(names, figures, strict=True)]
+    (a, b), (x, y), noun = names[:2], figures[:2], measure.lower()
+    digit = chance.randrange(3)
+    wrong = str(x)[:digit] + str((int(str(x)[digit]) + 2) % 9 + 1) + str(x)[digit + 1 :]
+    claims = {
+        f"The {noun} of {a} is {x}.": [f"The {noun} of {a} is {wrong}.", f"The {noun} of {a} is not {x}."],
+        f"{a} has a higher {noun} than {b}.": [
+            f"{b} has a higher {noun} than {a}.",
+            f"{a} does not have a higher {noun} than {b}.",
+        ],
+        f"{a} has the highest {noun}.": [f"{b} has the highest {noun}.", f"{a} does not have the highest {noun}."],
+        f"{a}'s {noun} exceeds {b}'s by {x - y}.": [f"{b}'s {noun} exceeds {a}'s by {x - y}."],
+    }
+    return ["Site", measure, other], rows, claims, chance
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_digit_a_swap_or_a_not_flips_a_true_statement(seed):
+    header, rows, claims, _ = scenario(seed)
+    table = Table([header, *rows])
+    for true, twins in claims.items():
+        assert [label(table, one) for one in (true, *twins)] == ["entailed", *["refuted"] * len(twins)], true
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_row_order_and_case_change_no_verdict(seed):
+    header, rows, claims, chance = scenario(seed)
+    table, shuffled = Table([header, *rows]), Table([header, *chance.sample(rows, len(rows))])
+    for statement in (one for true, twins in claims.items() for one in (true, *twins)):
+        others = [label(shuffled, statement), label(table, statement.upper()), label(table, statement.lower())]
+        assert others == [label(table, statement)] * 3, statement
+
+
+FILES = {
+    "rates.csv": "Mill;Yield\nNorth;52,6\nEast;1.310,40\nWest;9,15\n",
+    "sales.csv": "Region,Orders\nNA,80\nEU,55\nMEA,15\nTotal,150\n",
+    "gaps.csv": "Yard,Boats\nKew,4\nLee,\nMoor,9\n",
+    "books.csv": '"(in thousands, except per share)",2026,2025\nNet income (loss),"(2,300)","1,450"\n'
+    "Diluted EPS,$(0.23),$0.15\n",
+    "title.csv": "Tool stock\n\nTool,Hours,Owners\nLathe,41200,3\nDrill,18750,6\n",
+    "marks.html": "<table><tr><th>Ore<th>Mass (g)<th>Flux<tr><td>Galena<td>31<sup>2</sup>"
+    "<td>4.0 × 10<sup>−3</sup><tr><td>Pyrite<td>7.5<td>1.0 × 10<sup>−2</sup></table>",
+    "spans.html": "<table><tr><th rowspan=2>Club<th colspan=2>Home<th colspan=2>Away<tr><th>Won<th>Lost<th>Won"
+    "<th>Lost<tr><td>Foxes<td>8<td>1<td>3<td>6<tr><td>Hares<td>5<td>4<td>7<td>2</table>",
+    "towns.md": "| City | Population (millions) |\n|---|---|\n| Esk | **3.1** |\n| Wye | 0.9 |\n",
+    "long.csv": "Box,Bolts\n" + "".join(f"box {n},{5 * n}\n" for n in range(1, 1501)),
+}
+CASES = [
+    ("rates.csv", "North's yield is 52.6.", "entailed", {"52,6"}),
+    ("rates.csv", "North's yield is 526.", "refuted", {"52,6"}),
+    ("sales.csv", "NA had the most orders.", "entailed", None),
+    ("sales.csv", "There are four regions.", "refuted", None),
+    ("gaps.csv", "Lee has 4 boats.", "unknown", None),
+    ("books.csv", "The company lost $2.3 million in 2026.", "entailed", {"(2,300)"}),
+    ("books.csv", "Diluted EPS was $0.23 in 2026.", "refuted", {"$(0.23)"}),
+    ("books.csv", "Net income in 2022 was $1.45 million.", "unknown", None),
+    ("books.csv", "Net income fell in 2026 because of higher taxes.", "unknown", None),
+    ("title.csv", "The Drill has 18,750 hours.", "entailed", {"18750"}),
+    ("marks.html", "The mass of Galena is 312 g.", "refuted", None),
+    ("marks.html", "Galena has a higher flux than Pyrite.", "refuted", None),
+    ("spans.html", "The Foxes won 8 away games.", "refuted", {"3"}),
+    ("towns.md", "Esk has a population of 3,100,000.", "entailed", {"3.1"}),
+    ("towns.md", "The average population of the Norwegian cities is 2 million.", "unknown", None),
+    ("long.csv", "Box 1499 has 7495 bolts.", "entailed", {"7495"}),
+    ("long.csv", "Box 3 has the most bolts.", "refuted", None),
+]
+
+
+@pytest.mark.parametrize(("name", "statement", "expected", "cells"), CASES)
+def test_files_that_break_other_tools(tmp_path, name, statement, expected, cells):
+    (tmp_path / name).write_text(FILES[name], "utf-8")
+    result = VERIFIER.check(read_table(tmp_path / name), statement)
+    assert result.label == expected
+    assert cells is None or {cell.text for cell in result.evidence if cell.role == "value"} == cells
+
+
+SHOPS = Table([["Shop", "Sales", "Staff"], ["Hill", "410", "7"], ["Dale", "380", "9"]])
+
+
+def test_a_conjunction_names_the_part_that_fails():
+    result = VERIFIER.check(SHOPS, "Hill had sales of 410, and Dale had 12 staff.")
+    assert result.label == "refuted"
+    assert "Dale had 12 staff" in result.explanation
+    assert "Hill" not in result.explanation
+
+
+def test_unknown_says_whether_the_table_or_the_reading_fell_short():
+    assert VERIFIER.check(SHOPS, "Glen had sales of 410.").reason == "not_in_table"
+    assert VERIFIER.check(SHOPS, "Hill sold a lot " * 100).reason == "not_understood"
+
+
+def test_cut_evidence_is_announced():
+    table = Table([["Box", "Bolts"], *([f"box {n}", "2"] for n in range(400))])
+    result = VERIFIER.check(table, "The total number of bolts is 800.")
+    assert result.label == "entailed"
+    assert sum(cell.role == "value" for cell in result.evidence) == 100
+    assert "first 100 cells" in result.explanation
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_word_salad_never_fails_and_its_probabilities_sum_to_one(seed):
+    chance = random.Random(seed)
+    cells = ["", "-", "0", "(4)", "12%", "3 May 2024", "2023", "Yes", "a b", "Total", "1e400", "5 ± 1", "<2", "Q1"]
+    words = "the highest of all not only two 2023 12% than rose by from to average twice Total Q1 a b and second 0"
+    for _ in range(30):
+        width = chance.randint(1, 4)
+        rows = [["Total", "2023", "Q1", "a"][:width]] + [chance.choices(cells, k=width) for _ in range(chance.randint(1, 4))]
+        result = VERIFIER.check(Table(rows), " ".join(chance.choices(words.split(), k=chance.randint(1, 12))))
+        assert sum(result.probabilities.values()) == pytest.approx(1, abs=1e-5)
