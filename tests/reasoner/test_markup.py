@@ -9,7 +9,10 @@ def test_markup_gives_the_sentence_its_clauses_and_their_spans():
     line = "<top pct up> [S Ash] grew most, <is not> but not by [V~ 5%]."
     marked = parse(line)
     assert marked.text == "Ash grew most, but not by 5%."
-    assert [clause.heads[0][0] for clause in marked.clauses] == [Head("pct", "top", "up"), Head("is", negated=True)]
+    assert [clause.heads[0][0] for clause in marked.clauses] == [
+        Head("pct", "top", "up"),
+        Head("is", negated=True),
+    ]
     assert marked.clauses[1].spans[0][:5] == ("V", "~", 26, 28, "5%")
     assert render(marked.text, marked.clauses) == line
 

@@ -19,7 +19,9 @@ VECTORS = WordVectors(FOLDER / "vectors.npz", WordEncoder(load_tokenizer(FOLDER 
 
 
 def table(text, caption=""):
-    return Table([[cell.strip() for cell in line.split("|")] for line in text.strip().splitlines()], caption=caption)
+    return Table(
+        [[cell.strip() for cell in line.split("|")] for line in text.strip().splitlines()], caption=caption
+    )
 
 
 ACCOUNTS = table(
@@ -140,7 +142,14 @@ def test_the_evidence_is_the_deciding_cells_with_their_headers():
 @pytest.mark.parametrize("seed", range(4))
 def test_a_long_column_gives_the_same_outcomes_as_cell_by_cell(seed, monkeypatch):
     chance = random.Random(seed)
-    rows = [[f"lot {n}", chance.choice(["oak", "ash"]), chance.choice(["", *[f"{chance.randint(-50, 400) / 10}"] * 9])] for n in range(300)]
+    rows = [
+        [
+            f"lot {n}",
+            chance.choice(["oak", "ash"]),
+            chance.choice(["", *[f"{chance.randint(-50, 400) / 10}"] * 9]),
+        ]
+        for n in range(300)
+    ]
     numbers = [float(row[2]) for row in rows if row[2]]
     top = max(rows, key=lambda row: float(row[2] or 0))
     lines = [
@@ -153,4 +162,6 @@ def test_a_long_column_gives_the_same_outcomes_as_cell_by_cell(seed, monkeypatch
     ]
     for long in (columns.LONG, 10**6):
         monkeypatch.setattr(columns, "LONG", long)
-        assert [outcome(Table([["Lot", "Wood", "Yield"], *rows]), line) for line in lines] == [True] * len(lines)
+        assert [outcome(Table([["Lot", "Wood", "Yield"], *rows]), line) for line in lines] == [True] * len(
+            lines
+        )

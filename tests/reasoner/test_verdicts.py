@@ -20,7 +20,9 @@ def scenario(seed):
     chance = random.Random(seed)
     names, (measure, other) = chance.sample(NAMES, 5), chance.sample(MEASURES, 2)
     figures = sorted(chance.sample(range(101, 990), 5), reverse=True)
-    rows = [[name, str(figure), str(chance.randint(1, 99))] for name, figure in zip(names, figures, strict=True)]
+    rows = [
+        [name, str(figure), str(chance.randint(1, 99))] for name, figure in zip(names, figures, strict=True)
+    ]
     (a, b), (x, y), noun = names[:2], figures[:2], measure.lower()
     digit = chance.randrange(3)
     wrong = str(x)[:digit] + str((int(str(x)[digit]) + 2) % 9 + 1) + str(x)[digit + 1 :]
@@ -30,7 +32,10 @@ def scenario(seed):
             f"{b} has a higher {noun} than {a}.",
             f"{a} does not have a higher {noun} than {b}.",
         ],
-        f"{a} has the highest {noun}.": [f"{b} has the highest {noun}.", f"{a} does not have the highest {noun}."],
+        f"{a} has the highest {noun}.": [
+            f"{b} has the highest {noun}.",
+            f"{a} does not have the highest {noun}.",
+        ],
         f"{a}'s {noun} exceeds {b}'s by {x - y}.": [f"{b}'s {noun} exceeds {a}'s by {x - y}."],
     }
     return ["Site", measure, other], rows, claims, chance
@@ -49,7 +54,11 @@ def test_row_order_and_case_change_no_verdict(seed):
     header, rows, claims, chance = scenario(seed)
     table, shuffled = Table([header, *rows]), Table([header, *chance.sample(rows, len(rows))])
     for statement in (one for true, twins in claims.items() for one in (true, *twins)):
-        others = [label(shuffled, statement), label(table, statement.upper()), label(table, statement.lower())]
+        others = [
+            label(shuffled, statement),
+            label(table, statement.upper()),
+            label(table, statement.lower()),
+        ]
         assert others == [label(table, statement)] * 3, statement
 
 
@@ -62,8 +71,8 @@ FILES = {
     "title.csv": "Tool stock\n\nTool,Hours,Owners\nLathe,41200,3\nDrill,18750,6\n",
     "marks.html": "<table><tr><th>Ore<th>Mass (g)<th>Flux<tr><td>Galena<td>31<sup>2</sup>"
     "<td>4.0 × 10<sup>−3</sup><tr><td>Pyrite<td>7.5<td>1.0 × 10<sup>−2</sup></table>",
-    "spans.html": "<table><tr><th rowspan=2>Club<th colspan=2>Home<th colspan=2>Away<tr><th>Won<th>Lost<th>Won"
-    "<th>Lost<tr><td>Foxes<td>8<td>1<td>3<td>6<tr><td>Hares<td>5<td>4<td>7<td>2</table>",
+    "spans.html": "<table><tr><th rowspan=2>Club<th colspan=2>Home<th colspan=2>Away<tr>"
+    "<th>Won<th>Lost<th>Won<th>Lost<tr><td>Foxes<td>8<td>1<td>3<td>6<tr><td>Hares<td>5<td>4<td>7<td>2</table>",
     "towns.md": "| City | Population (millions) |\n|---|---|\n| Esk | **3.1** |\n| Wye | 0.9 |\n",
     "long.csv": "Box,Bolts\n" + "".join(f"box {n},{5 * n}\n" for n in range(1, 1501)),
 }
@@ -122,10 +131,28 @@ def test_cut_evidence_is_announced():
 @pytest.mark.parametrize("seed", range(6))
 def test_word_salad_never_fails_and_its_probabilities_sum_to_one(seed):
     chance = random.Random(seed)
-    cells = ["", "-", "0", "(4)", "12%", "3 May 2024", "2023", "Yes", "a b", "Total", "1e400", "5 ± 1", "<2", "Q1"]
-    words = "the highest of all not only two 2023 12% than rose by from to average twice Total Q1 a b and second 0"
+    cells = [
+        "",
+        "-",
+        "0",
+        "(4)",
+        "12%",
+        "3 May 2024",
+        "2023",
+        "Yes",
+        "a b",
+        "Total",
+        "1e400",
+        "5 ± 1",
+        "<2",
+        "Q1",
+    ]
+    words = "the highest of all not only two 2023 12% than rose by from to average twice"
+    words += " Total Q1 a b and second 0"
     for _ in range(30):
         width = chance.randint(1, 4)
-        rows = [["Total", "2023", "Q1", "a"][:width]] + [chance.choices(cells, k=width) for _ in range(chance.randint(1, 4))]
+        rows = [["Total", "2023", "Q1", "a"][:width]] + [
+            chance.choices(cells, k=width) for _ in range(chance.randint(1, 4))
+        ]
         result = VERIFIER.check(Table(rows), " ".join(chance.choices(words.split(), k=chance.randint(1, 12))))
         assert sum(result.probabilities.values()) == pytest.approx(1, abs=1e-5)

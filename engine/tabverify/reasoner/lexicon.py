@@ -26,8 +26,8 @@ ERRORS = _set(
     "error err latency perplexity ppl wer cer ter eer fid mae mse rmse mape nll ece aic bic fpr fnr"
 )
 LOWER_IS_BETTER = ERRORS | _set(
-    "loss lost conceded against allowed delay time duration wait cost price fee expense rank ranking position "
-    "npl delinquency default poverty crime waste readmission bounce leverage "
+    "loss lost conceded against allowed delay time duration wait cost price fee expense rank ranking "
+    "position npl delinquency default poverty crime waste readmission bounce leverage "
     "pos place seed mortality death defect failure fault churn attrition unemployment debt risk complaint "
     "emission downtime pain toxicity runtime overhead deviation injury accident incident ga era "
     "lpips fdr hallucination regret"
@@ -64,8 +64,8 @@ QUANTIFYING = _set(
 
 # A side that needs no label: the total, the rest, or the period before.
 WHOLE = _set(
-    "all the total whole overall entire company group other others rest any every a year quarter month period "
-    "prior previous last earlier ago before preceding yoy y over on"
+    "all the total whole overall entire company group other others rest any every a year quarter month "
+    "period prior previous last earlier ago before preceding yoy y over on"
 )
 JOINING = _set("and or nor plus well both versus vs together along")
 TOGETHER = _set("combined together sum collectively jointly plus")

@@ -181,7 +181,7 @@ def _head_notes(scene: Scene, head: Head, score: float) -> Notes:
 
 
 def _clause_notes(scene: Scene, binding: Binding, clauses: int) -> Notes:
-    """What holds for every reading of a clause: how sure the tagger was, and how much of the table it touches."""
+    """What holds for every reading of a clause: how sure the tagger was, and how much is in the table."""
     index, clause = scene.table.cached(LabelIndex), scene.clause
     said = [term for term in scene.said if weight(term) == 1]
     tagged = {term for span in clause.spans for term in terms(span.text)}

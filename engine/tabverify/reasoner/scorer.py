@@ -99,7 +99,7 @@ class Reasoner:
             parts.append(
                 f'"{words}" {("holds", "fails", "is open")[label]}: {text}' if len(judged) > 1 else text
             )
-        probabilities = dict(zip(LABELS, belief, strict=False))
+        probabilities: dict[str, float] = dict(zip(LABELS, belief, strict=False))
         if not understood:
             return Opinion(probabilities, {}, _NOT_UNDERSTOOD, "not_understood")
         return Opinion(probabilities, cells, "; ".join(parts), "not_in_table" if label == 2 else None)

@@ -147,7 +147,7 @@ def _heads(scores: list[float]) -> tuple[tuple[tuple[Head, float], ...], float]:
     pairs = sorted(
         ((a + b, m, q) for a, m in ranked("measure")[:3] for b, q in ranked("quantifier")[:3]), reverse=True
     )
-    heads = []
+    heads: list[tuple[Head, float]] = []
     for score, m, q in pairs[:HEADS_KEPT]:
         if heads and score < pairs[0][0] - 5:
             break

@@ -15,6 +15,7 @@ from tabverify_export.default.job import FOLDS, Job
 
 # A member's name, and the function(job, folder) that fills its folder. The order is the manifest's.
 STEPS = {
+    "reasoner": "tabverify_export.reasoner.recipe:build",
     "gate": "tabverify_export.default.features:build_gate",
     "match_trees": "tabverify_export.default.features:build_verdict",
     "table_bert": "tabverify_export.default.network:build",

@@ -1,4 +1,4 @@
-"""The project's own model-labelled statements, and its readings of public ones. docs/markup.md has the formats."""
+"""The project's model-labelled statements, and its readings of public ones: see docs/markup.md."""
 
 import hashlib
 import json

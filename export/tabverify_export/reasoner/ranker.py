@@ -58,7 +58,7 @@ class Ranker(nn.Module):
         return scores, torch.stack([network(both).softmax(1) for network in self.trusts])
 
     def forward(self, notes: Tensor, outcomes: Tensor) -> tuple[Tensor, Tensor]:
-        """For one clause: each reading's probability, and whether it decides, lacks its data, or is a misreading."""
+        """For one clause: each reading's chance, and whether it decides, lacks data or misreads."""
         scores, trusts = self.members(notes, outcomes)
         return scores.softmax(1).mean(0), trusts.mean(0)
 

@@ -29,10 +29,10 @@ _RELATIONS = {
 # Words that can stand in for each other, by the direction that they give the clause.
 _DIRECTIONS = (
     {
-        "up": "rose, grew, increased, climbed, jumped, surged, expanded, gained, advanced, soared, widened, spiked, "
-        "swelled, ballooned, went up, edged up, ticked up, picked up, rebounded, accelerated",
-        "down": "fell, dropped, decreased, declined, slipped, shrank, contracted, slid, dipped, plunged, narrowed, "
-        "tumbled, sank, eased, slumped, went down, edged down, dwindled, retreated, slowed",
+        "up": "rose, grew, increased, climbed, jumped, surged, expanded, gained, advanced, soared, "
+        "widened, spiked, swelled, ballooned, went up, edged up, ticked up, picked up, rebounded, accelerated",
+        "down": "fell, dropped, decreased, declined, slipped, shrank, contracted, slid, dipped, "
+        "plunged, narrowed, tumbled, sank, eased, slumped, went down, edged down, dwindled, retreated, slowed",
     },
     {"up": "rise, increase, grow, climb, jump", "down": "fall, decrease, drop, decline, shrink, dip"},
     {
@@ -232,7 +232,7 @@ def _runs(sentence: Sentence) -> Iterator[Sentence]:
 
 
 def _kind(run: Sentence) -> tuple[object, ...] | None:
-    """Runs of one kind can stand in for each other. A word such as "cheapest" also carries the head: it stays."""
+    """Runs of one kind can stand in for each other. "Cheapest" also carries the head, so it stays."""
     first = run[0]
     if first.role in ("M", "A", "B", "S", "P"):
         if any(word.text.isdigit() for word in run):

@@ -33,7 +33,7 @@ def train_vectors(
     encoder: WordEncoder,
     path: Path,
 ) -> None:
-    """Write an int8 vector for each of the tokenizer's pieces, and for each word of the topics that is no piece."""
+    """Write an int8 vector for each word piece, and for each word of the topics that is no piece."""
     chance = random.Random(0)
     topics = [
         [kept for thing in topic if (kept := sorted(set(map(_plain, thing)) - {""}))] for topic in topics
@@ -86,7 +86,7 @@ def train_vectors(
 def _different(
     topics: Sequence[Topic], named: Sequence[str], vectors: torch.Tensor, chance: random.Random
 ) -> list[tuple[str, str]]:
-    """Pairs that must stay apart: two things of one topic, and the teacher's neighbours that no list joins."""
+    """Pairs to keep apart: two things of one topic, and the teacher's neighbours that no list joins."""
     synonyms: dict[str, set[str]] = defaultdict(set)
     for thing in (thing for topic in topics for thing in topic):
         for text in thing:

@@ -53,7 +53,7 @@ def numbers_of(scene: Scene, view: View, items: Lines, attrs: Lines) -> Numbers 
         return None
     numbers = column.numbers[np.fromiter(items, np.intp, len(items))]
     # The clause may count losses or outlays the other way round; the extremes show whether it does.
-    for at in () if np.isnan(numbers).all() else (np.nanargmin(numbers), np.nanargmax(numbers)):
+    for at in () if np.isnan(numbers).all() else (int(np.nanargmin(numbers)), int(np.nanargmax(numbers))):
         figure = scene.figure((items[at], attrs[0]))
         if figure is None or figure.value.number != numbers[at]:
             return None

@@ -98,7 +98,8 @@ def _quoted(scene: Scene, cell: Cell, holds: bool, otherwise: str = "") -> Check
     return Check(holds, (cell,), explain)
 
 
-class FigureTest(NamedTuple):
+@dataclass(slots=True)
+class FigureTest:
     """A cell holds a stated figure, or lies between two."""
 
     claims: Sequence[Claim]
@@ -129,7 +130,8 @@ class FigureTest(NamedTuple):
         return every(meets(scene, figure, claim) for claim in self.claims)
 
 
-class TextTest(NamedTuple):
+@dataclass(slots=True)
+class TextTest:
     """A cell holds the stated words, or the text that they were linked to."""
 
     text: str
@@ -148,7 +150,7 @@ class TextTest(NamedTuple):
         if not found and self.figure and cell_value(scene.table, *cell):
             return untold(f'"{self.text}" was not understood as a figure')
         if found and len(figures := [term for term in wanted if is_figure(term)]) == 2 and len(wanted) == 2:
-            found = tuple(figures) in pairwise(
+            found = (figures[0], figures[1]) in pairwise(
                 term for term in held if is_figure(term)
             )  # a score has an order
         if DENIALS.intersection(held[:1]) and DENIALS.isdisjoint(wanted):

@@ -97,7 +97,8 @@ def commonest(
     cells = [view.cell(item, attr) for item in items if item in named or (not holds and key(item) == rival)]
 
     def explain() -> str:
-        return f"{key(ours[0]) if ours else 'it'} occurs {len(ours):,} times in {view.attrs.name(attr)}, and {rival} {count:,}"
+        name = key(ours[0]) if ours else "it"
+        return f"{name} occurs {len(ours):,} times in {view.attrs.name(attr)}, and {rival} {count:,}"
 
     return Check(holds, cells, explain, agreeing=0.5 if len(ours) == count else 1.0)
 

@@ -74,7 +74,7 @@ class Ranking:
         return check, [item for at in sorted(leaders) for item in entries[at][0]]
 
     def _entries(self, measure: Measure, depth: int) -> tuple[list[Entry], int]:
-        """The figures to rank, and how many there are. Of a long column, only its two ends and the subjects."""
+        """The figures to rank, and their number. Of a long column, only its ends and the subjects."""
         items, size = self.items, 0
         attrs = [measure.ranked_by] if isinstance(measure, Level) and measure.ranked_by is not None else []
         if column := numbers_of(self.scene, self.view, items, attrs):

@@ -98,5 +98,5 @@ def date_terms(text: str) -> tuple[str, ...]:
     value = parse_value(text)
     if value is None or value.date is None or not value.date[1]:
         return ()
-    year, month, day = value.date
-    return tuple(str(part) for part in (day, MONTHS[month - 1], year) if part)
+    year, _, day = value.date
+    return tuple(str(part) for part in (day, MONTHS[value.date[1] - 1], year) if part)

@@ -77,7 +77,7 @@ class Linker:
         return [link for link in links[:3] if link.quality > links[0].quality - 0.2]
 
     def _is_complement(self, mention: Mention) -> bool:
-        """Whether the label names something else: "sales" is not "Cost of sales", nor "share" "Earnings per share"."""
+        """Whether the label names something else: "sales" is not "Cost of sales"."""
         own = mention.labels[0].terms
         at = next((at for at, t in enumerate(own) if t in ("of", "per", "on", "from")), 0)
         return at > 0 and all(weight(t) == 1 and t not in self._said for t in own[:at])
@@ -181,7 +181,7 @@ class Linker:
         links: list[Link] = []
         while alike and alike[0].score > LEAST_LIKENESS and len(links) < count:
             best = alike[0]
-            # Labels that differ only in what the phrase does not speak of go together: "Sales 2023", "Sales 2024".
+            # Labels that differ only in what the phrase leaves open go together: "Sales 2023", "Sales 2024".
             together = {
                 x.label: min(1.0, 0.5 + x.covered / 2)
                 for x in alike

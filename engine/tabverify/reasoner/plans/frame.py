@@ -111,7 +111,7 @@ class Frame:
         return [mention for role in roles for mention in self.parts[role] if mention.axis == axis.axis]
 
     def groups(self, axis: Axis, mentions: Sequence[Mention], *, figures: bool = False) -> list[Group]:
-        """The groups that mentions form, less those only spoken for, and those without figures if they are needed."""
+        """The groups that mentions form, less those spoken for and, if asked, those without figures."""
         found = (
             [one for one in group(mentions) if not all(m.implied for m in one.mentions)] if mentions else []
         )
@@ -124,7 +124,7 @@ class Frame:
         ]
 
     def listed(self, groups: Sequence[Group]) -> bool:
-        """Whether the statement lists these things ("cash and receivables"), or they only happen to differ."""
+        """Whether the statement lists these things ("cash and receivables"), or they just differ."""
         if len(groups) < 2:
             return False
         everywhere = set(groups[0].mentions).intersection(*(one.mentions for one in groups))
@@ -228,7 +228,7 @@ class Frame:
 
 
 def _with_yes_filters(scene: Scene, head: Head, view: View, mentions: Sequence[Mention]) -> Sequence[Mention]:
-    """A yes-or-no attribute beside another attribute picks items: "the lightest of those with a touchscreen"."""
+    """A yes-or-no attribute beside another picks items: "the lightest of those with a touchscreen"."""
     named = [mention for mention in mentions if mention.axis != view.axis and mention.role in "MFP"]
     if not (head.quantifier or head.measure in AGGREGATES) or (len(named) < 2 and not scene.spans("V")):
         return mentions

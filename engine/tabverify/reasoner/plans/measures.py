@@ -32,8 +32,9 @@ def _aggregates(frame: Frame, scope: Scope) -> Iterator[tuple[Measure, Notes]]:
     claims = (scene.claims("V", "VA") or ([] if head.quantifier else scene.claims("N")))[:1]
     for chosen, notes in frame.attributes():
         chosen = [suited(frame, claims[0], one) for one in chosen] if claims else chosen
-        lines = sorted({line for one in chosen for line in view.attrs.without_totals(one)})
-        lines = frame.span_of(view.attrs, lines)
+        lines = frame.span_of(
+            view.attrs, sorted({x for one in chosen for x in view.attrs.without_totals(one)})
+        )
         suits = [affinity(claim, view.attrs.sample(line)) for claim in claims for line in lines[:1]]
         notes = notes | unit_notes(suits) | {"many attributes": float(len(lines) > 1)}
         yield Aggregate(scene, view, head.measure, lines, claims), notes

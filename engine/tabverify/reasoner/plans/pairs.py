@@ -15,7 +15,7 @@ from tabverify.reasoner.view import Axis, Lines
 
 MAX_SERIES = 400  # an implied period is looked for among this many lines; past it the periods must be named
 
-LinePairs = list[tuple[Lines, Lines]]
+LinePairs = Sequence[tuple[Lines, Lines]]
 
 
 def pair_measures(frame: Frame) -> Iterator[tuple[Pair, Notes]]:
@@ -63,7 +63,7 @@ def _steps(frame: Frame) -> Iterator[tuple[Pair, Notes]]:
     if len(items.plain) > MAX_SERIES:
         return
     series = in_time_order(items.plain, items.period)
-    ordered = series or [items.plain] * all(items.key(line) for line in items.plain)
+    ordered = series or [list(items.plain)] * all(items.key(line) for line in items.plain)
     earlier = {line: [before] for one in ordered for before, line in pairwise(one)}
     for chosen, notes in frame.attributes() if earlier else ():
         lines = next(narrowed(frame.view.attrs, chosen[0], "attribute"))[0][:1]
