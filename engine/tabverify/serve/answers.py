@@ -7,7 +7,6 @@ from typing import Any
 
 from tabverify.errors import InputError, LimitError
 from tabverify.limits import MAX_CELLS
-from tabverify.readers.source import naming
 from tabverify.requests import Request, TableCache, load_object, parse_request, request_id
 from tabverify.result import Result
 from tabverify.serve.messages import Reply, Task, error_reply, json_reply
@@ -61,13 +60,14 @@ class Answers:
         if format not in TEXT_FORMATS:
             raise InputError(f'"format" must be one of {", ".join(TEXT_FORMATS)}')
         tables = self._tables_beside(fields)
-        with naming('"text"'):
+        try:
             report = audit_text(self.verifier, text, format=format, tables=tables)
-        content = report.to_dict()
-        labels = tuple(claim["label"] for claim in content["results"])
+        except InputError as error:
+            raise type(error)(f'"text": {error}'.replace("--table", '"table"')) from None
+        labels = tuple(claim.label for claim in report.claims)
         if as_page:
             return Reply(200, report.to_html().encode(errors="replace"), "text/html", labels)
-        return json_reply(content if id is None else {"id": id, **content}, labels=labels)
+        return json_reply(({} if id is None else {"id": id}) | report.to_dict(), labels=labels)
 
     def _tables_beside(self, fields: Mapping[str, Any]) -> list[Table]:
         one, several = fields.get("table"), fields.get("tables")

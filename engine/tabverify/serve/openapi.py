@@ -92,12 +92,22 @@ def _answers() -> Schema:
         "reason": {"enum": [*get_args(Reason), None]},
         "pruned": _BOOLEAN,
     }
-    claim = {"allOf": [_ref("Result"), _object({"start": _INDEX, "end": _INDEX})]}
+    claim = {
+        **dict.fromkeys(["start", "end", "line"], _INDEX),
+        "table": {"type": ["integer", "null"], "description": "An index into the report's tables."},
+        "read_as": {**_STRING, "description": "The statement with pronouns and periods filled in."},
+    }
+    report = {
+        "summary": _object(dict.fromkeys(["sentences", "claims", *LABELS], _INDEX)),
+        "tables": _list(_object({"name": _STRING, "caption": _STRING})),
+        "unread": {**_list(_STRING), "description": "Parts of the text that were left out, and why."},
+        "results": _list({"allOf": [_ref("Result"), _object(claim)]}),
+    }
     health = {**dict.fromkeys(["status", "version", "bundle", "device"], _STRING), "workers": _INDEX}
     return {
         "Result": _object({**result, "id": _ID}, list(result)),
         "Results": _object({"results": _list(_ref("Result")), "id": _ID}, ["results"]),
-        "Report": _object({"results": _list(claim), "id": _ID}, ["results"]),
+        "Report": _object({**report, "id": _ID}, list(report)),
         "Health": _object(health),
         "Error": _object({"error": _STRING}),
     }
