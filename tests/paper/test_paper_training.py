@@ -16,6 +16,7 @@ from tabverify_export.paper.evidence import training_evidence
 from tabverify_export.paper.examples import balanced_cells, cell_encoder, load_set, verdict_inputs
 from tabverify_export.paper.models import load_start, load_trained
 from tabverify_export.paper.recipe import load_recipe
+from tabverify_export.paper.smoothing import smooth_outliers
 from tabverify_export.paper.training import train_network
 from tabverify_export.trainer import predict
 
@@ -150,3 +151,13 @@ def test_bad_settings_are_named(tmp_path, text, message):
 def test_the_small_settings_keep_dev_out():
     recipe = load_recipe("small")
     assert all("dev" not in stage.data for part in recipe.values() for stage in part.get("stages", ()))
+
+
+def test_smoothing_shrinks_an_outlier_and_changes_no_answer(checkpoint):
+    trained = load_trained("table_bert", checkpoint())
+    layer, inputs = trained.model.bert.encoder.layer[0], verdict_inputs(trained, [QUERY])
+    layer.attention.output.LayerNorm.bias.data[5] = 100
+    expected, weights = predict(trained.model, inputs), layer.intermediate.dense.weight.detach().clone()
+    smooth_outliers(trained.model, inputs)
+    np.testing.assert_allclose(predict(trained.model, inputs), expected, atol=1e-4)
+    assert (layer.intermediate.dense.weight / weights)[0, 5] > 5

@@ -18,6 +18,7 @@ from tabverify_export.paper.examples import cell_encoder, verdict_inputs
 from tabverify_export.paper.models import Checkpoint, load_trained
 from tabverify_export.paper.probes import probe_queries
 from tabverify_export.paper.recipe import NETWORKS, Recipe, load_recipe
+from tabverify_export.paper.smoothing import smooth_outliers
 from tabverify_export.paper.tapas_onnx import TapasOnnxConfig
 from tabverify_export.paper.training import train_network
 from tabverify_export.paper.vectors import write_vectors
@@ -89,7 +90,7 @@ def _write_similarity(folder: Path, ensemble: Mapping[str, Any]) -> Path:
         "similarity",
         options={key: ensemble[key] for key in ("matcher", "table_threshold", "cell_threshold")},
         weights={"gate": 1.0, "cells": ensemble["cells"]["similarity"]},
-        description="Word matching: the gate for `unknown`, and the cells that share words with the statement.",
+        description="Word matching: the gate for `unknown`, and the cells that the statement names.",
         credits=credits,
     )
 
@@ -98,10 +99,13 @@ def _write_network(
     folder: Path, checkpoint: Checkpoint, source: str, recipe: Recipe, precision: str, dev: Sequence[Query]
 ) -> None:
     network, model, ensemble = checkpoint.network, checkpoint.model, recipe["ensemble"]
+    samples = _inputs(checkpoint, dev) if dev else _clear_probes(checkpoint)
+    if precision == "int8":
+        smooth_outliers(model, samples)
     report = export_network(
         model,
         folder,
-        _inputs(checkpoint, dev) if dev else _clear_probes(checkpoint),
+        samples,
         precision,
         TapasOnnxConfig(model.config, task="text-classification") if network == "tapas" else None,
         first_token_only=not getattr(model.config, "bigru_size", 0),
@@ -117,7 +121,7 @@ def _write_network(
         network,
         options=options,
         weights={role: ensemble[role][network]},
-        description=f"{_DESCRIPTIONS[network]} Its export was checked on {'dev' if dev else 'made-up queries'}.",
+        description=f"{_DESCRIPTIONS[network]} Checked on {'dev' if dev else 'made-up queries'}.",
         credits=[base, *(datasets.CREDITS[name] for name in sets)],
         scores=report,
     )

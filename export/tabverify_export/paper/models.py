@@ -26,7 +26,7 @@ MAX_LENGTH = 512
 
 
 class Checkpoint(NamedTuple):
-    """Our training notes its input's form and its data in `model.config.tabverify`; others get the paper's."""
+    """Our training notes its data and its input's form in the config; others get the paper's form."""
 
     network: str
     model: Any
@@ -69,20 +69,22 @@ def load_trained(network: str, source: str) -> Checkpoint:
         config = AutoConfig.from_pretrained(source)
         tapas = config.model_type == "tapas"
         if getattr(config, "bigru_size", 0):
-            model, missing = BiGruClassifier(_load(AutoModel, source)[0]), []
+            encoder, missing = _load(AutoModel, source)
+            model = BiGruClassifier(encoder)
             model.head.load_state_dict(load_file(str(cached_file(source, HEAD_FILE))))
         else:
             model, missing = _load(AutoModelForSequenceClassification, source)
         tokenizer = _tokenizer(source, config)
-    if missing:
+    if missing and not isinstance(model, BiGruClassifier):  # whose encoder needs no pooler
         raise InputError(f"{source} has no trained classification head: train one with `{command}`")
     if tapas != (network == "tapas"):
         advice = "pass it as --tapas" if tapas else f"make one of it with `{command}`"
         raise InputError(f"{source} is {'' if tapas else 'not '}a TAPAS checkpoint: {advice}")
     wanted = _labels(network)
     if (labels := output_labels(config, wanted)) is None:
+        names = ", ".join(map(str, config.id2label.values()))
         raise InputError(
-            f"cannot tell what the outputs of {source} mean ({', '.join(map(str, config.id2label.values()))}): "
+            f"cannot tell what the outputs of {source} mean ({names}): "
             f"name them {', '.join(wanted)} in its id2label, or train it with `{command}`"
         )
     return Checkpoint(network, model.eval(), tokenizer, labels)
@@ -138,7 +140,7 @@ def tapas_from_bert(bert: Any, tokenizer: Any, cell_positions: bool) -> Any:
     words = bert.get_input_embeddings().weight
     words[tokenizer.convert_tokens_to_ids(EMPTY)] = words[tokenizer.convert_tokens_to_ids("-")]
     shared = {key: value for key, value in bert.config.to_dict().items() if key != "model_type"}
-    tapas = transformers.TapasForSequenceClassification(
+    tapas: Any = transformers.TapasForSequenceClassification(
         transformers.TapasConfig(**shared, reset_position_index_per_cell=cell_positions)
     )
     weights = {name.replace("bert.", "tapas.", 1): value for name, value in bert.state_dict().items()}

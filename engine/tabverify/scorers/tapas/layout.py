@@ -14,7 +14,8 @@ class FlatTable:
 
     def __init__(self, table: Table) -> None:
         body = table.body_rows
-        start = min(body[0], table.section_row(body[0]) or body[0]) if body else 0
+        section = table.section_row(body[0]) if body else 0
+        start = body[0] if section is None else section
         headers = set(table.header_rows)
         # The user's rows that stand under the header, section rows included.
         self.rows = [
