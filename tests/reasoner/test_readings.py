@@ -158,7 +158,7 @@ def test_a_long_column_gives_the_same_outcomes_as_cell_by_cell(seed, monkeypatch
         f"<sum> The [M yields] total [V {sum(numbers):.1f}].",
         f"<top is up> [S {top[0]}] has the highest [M yield].",
         f"<top is down> The [R third] lowest [M yield] is [V {sorted(set(numbers))[2]}].",
-        f"<none is> No [K lot] with a [M yield] under [F< 3] has a [M yield] above [V> 3].",
+        "<none is> No [K lot] with a [M yield] under [F< 3] has a [M yield] above [V> 3].",
     ]
     for long in (columns.LONG, 10**6):
         monkeypatch.setattr(columns, "LONG", long)

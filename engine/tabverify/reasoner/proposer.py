@@ -16,7 +16,7 @@ from tabverify.reasoner.plans.frame import Frame, Plan
 from tabverify.reasoner.plans.layout import layout_plans
 from tabverify.reasoner.scene import Check, Scene, untold
 from tabverify.reasoner.syntax import AGGREGATES, PAIRS, Clause, Head
-from tabverify.reasoner.terms import terms, weight
+from tabverify.reasoner.terms import MONTHS, terms, weight
 from tabverify.reasoner.view import View
 from tabverify.table import Table
 from tabverify.values import scan_values
@@ -38,6 +38,8 @@ class Reading(NamedTuple):
 
     def run(self) -> Check:
         note = self.notes.get
+        if note("lacks month") and not self.scene.table.cached(LabelIndex).kinds.keys().isdisjoint(MONTHS):
+            return untold(f'the table has no "{self.lacking}"')
         unanchored = note("no value claimed") or (note("no attribute named") and note("open attribute"))
         if (
             note("lacks year")

@@ -78,5 +78,10 @@ def is_figure(term_: str) -> bool:
     return term_[0].isdigit()
 
 
+def is_fixed(term_: str) -> bool:
+    """Whether a term has no synonym: a figure or a month."""
+    return is_figure(term_) or term_ in MONTHS
+
+
 def is_year(word: str) -> bool:
     return len(word) == 4 and word.isdecimal() and "1700" <= word <= "2100"

@@ -87,8 +87,8 @@ def standoff(name: str, examples: Sequence[Example]) -> list[Annotated]:
 
 
 def is_held_out(example: Example) -> bool:
-    """One written table in four is kept from the tagger, so that the ranker learns from its real mistakes."""
-    return int(statement_id(example.table_id), 16) % 4 == 0
+    """One written table in six is kept from the tagger, so that the ranker learns from its real mistakes."""
+    return int(statement_id(example.table_id), 16) % 6 == 0
 
 
 def topics() -> list[list[list[str]]]:

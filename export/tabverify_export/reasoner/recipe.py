@@ -75,7 +75,7 @@ def unknowns(own: Sequence[Annotated], folder: Path) -> list[Annotated]:
     true = (
         one
         for one in own
-        if one.example.label == "entailed" and chance.random() < (0.8 if is_held_out(one.example) else 0.4)
+        if one.example.label == "entailed" and chance.random() < (1.0 if is_held_out(one.example) else 0.35)
     )
     return [less for one in true if (less := ablated(one, vectors, chance))]
 

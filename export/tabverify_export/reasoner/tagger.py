@@ -21,7 +21,7 @@ from tabverify_export.trainer import Features, Settings, train
 
 BASE = "sentence-transformers/all-MiniLM-L6-v2"
 SETTINGS = Settings(learning_rate=2.5e-4, batch_size=32, shuffle=False, bf16=True, freeze_embeddings=False)
-EPOCHS = 10
+EPOCHS = 9
 GAIN = 4.0  # the new output layer has far to go, and learns this much faster than the encoder
 
 

@@ -30,9 +30,9 @@ _RELATIONS = {
 _DIRECTIONS = (
     {
         "up": "rose, grew, increased, climbed, jumped, surged, expanded, gained, advanced, soared, "
-        "widened, spiked, swelled, ballooned, went up, edged up, ticked up, picked up, rebounded, accelerated",
+        "widened, spiked, swelled, ballooned, went up, edged up, picked up, rebounded, accelerated",
         "down": "fell, dropped, decreased, declined, slipped, shrank, contracted, slid, dipped, "
-        "plunged, narrowed, tumbled, sank, eased, slumped, went down, edged down, dwindled, retreated, slowed",
+        "plunged, narrowed, tumbled, sank, eased, slumped, went down, dwindled, retreated, slowed",
     },
     {"up": "rise, increase, grow, climb, jump", "down": "fall, decrease, drop, decline, shrink, dip"},
     {

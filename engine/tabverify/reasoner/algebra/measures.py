@@ -286,7 +286,11 @@ class Aggregate:
     claims: Sequence[Claim]
 
     def figure(self, items: Lines) -> Figure | None:
-        column = numbers_of(self.scene, self.view, items, self.attrs) if self.how in ("sum", "mean") else None
+        column = (
+            numbers_of(self.scene, self.view, items, self.attrs)
+            if self.how in ("sum", "mean", "median", "range")
+            else None
+        )
         if column and (filled := np.flatnonzero(~np.isnan(column.numbers)).tolist()):
             total = _AGGREGATES[self.how][0](column.numbers[filled].tolist())
             rows = items if len(filled) == len(items) else [items[at] for at in filled]

@@ -9,7 +9,7 @@ from tabverify.reasoner.links.likeness import LabelVectors
 from tabverify.reasoner.links.mentions import Link, Mention, Notes
 from tabverify.reasoner.links.paraphrase import WordVectors
 from tabverify.reasoner.syntax import Span
-from tabverify.reasoner.terms import is_figure, is_year, term, terms, weight, words
+from tabverify.reasoner.terms import MONTHS, is_figure, is_fixed, is_year, term, terms, weight, words
 from tabverify.table import Table
 
 LEAST_LIKENESS = 0.3
@@ -172,12 +172,12 @@ class Linker:
         return free or fits
 
     def _loose(self, span: Span, phrase: list[str], count: int) -> list[Link]:
-        figures = {t for t in map(term, phrase) if is_figure(t)}
+        figures = {t for t in map(term, phrase) if is_fixed(t)}
         if len(figures) == len(phrase):
             return []
         alike = self._table.cached(LabelVectors).closest(phrase, self._vectors, 12)
-        # No paraphrase changes a figure: 2021 is not 2022, nor "40 mg" "20 mg".
-        alike = [x for x in alike if figures <= set(x.label.terms) or not any(map(is_figure, x.label.terms))]
+        # No paraphrase changes a figure or a month: 2021 is not 2022, nor July June.
+        alike = [x for x in alike if figures <= set(x.label.terms) or not any(map(is_fixed, x.label.terms))]
         links: list[Link] = []
         while alike and alike[0].score > LEAST_LIKENESS and len(links) < count:
             best = alike[0]
@@ -247,6 +247,7 @@ def _left_out(span: Span, left: list[str], share: float, fit: float) -> Notes:
         "left out": share,
         f"lacks {span.role}": float(whole),
         "lacks year": float(any(map(is_year, left))),
+        "lacks month": float(any(t in MONTHS for t in left)),
         "lacks figure": float(any(map(is_figure, left))),
         "unsaid": 1 - fit,
         "absent": span.absent,

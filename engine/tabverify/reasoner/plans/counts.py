@@ -128,12 +128,10 @@ def distinct_plans(frame: Frame, scope: Scope) -> Iterator[Plan]:
         [line] for line in view.table.label_cols[:1] if view.axis == ROWS
     ]
     for lines in named:
-        cells = [view.cell(item, line) for item in items for line in lines]
-        values = {
-            view.table.grid[row][col].lower(): (row, col)
-            for row, col in cells
-            if view.table.grid[row][col].strip("-–—")
-        }
+        cells = [view.cell(item, line) for line in lines for item in items]
+        grid = view.table.grid
+        texts = {grid[row][col]: (row, col) for row, col in cells}
+        values = {text.lower(): cell for text, cell in texts.items() if text.strip("-–—")}
         what = f"different values in {view.attrs.name(lines[0])}" if lines else "such values"
         notes = {
             "no attribute named": float(not groups),
