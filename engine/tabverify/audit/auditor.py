@@ -62,22 +62,23 @@ def audit_text(
     document = read_document(text, format, encoding)
     own: list[Table] = []
     parts: list[Passage | int] = []
-    places, section = [], 0
+    places, place = [], Place(0, 0, "")
     for order, part in enumerate(document.parts):
         if isinstance(part, Passage):
-            section += part.role == "heading"
+            place = Place(order, order, part.text) if part.role == "heading" else place
             parts.append(part)
         else:
             parts.append(len(own))
             own.append(part.table(decimal=decimal))
-        places.append(Place(order, section))
+        places.append(place._replace(order=order))
     every = [*own, *_beside(tables)]
     if not every:
         raise InputError("the document has no table: give the tables beside it (--table)")
     if len(parts) == len(own):
         raise InputError("the document has no prose to check")
 
-    finder = ClaimFinder(Router(every, [place for place in places if isinstance(parts[place.order], int)]))
+    router = Router(every, [place for place in places if isinstance(parts[place.order], int)])
+    finder = ClaimFinder(router)
     found = [
         (place.order, candidate)
         for part, place in zip(parts, places, strict=True)
@@ -85,7 +86,9 @@ def audit_text(
         for candidate in finder.read(part, place)
     ]
     with progress(len(found)) as advance:
-        verdicts = Judge(verifier, every, flag_at).decide([candidate for _, candidate in found], advance)
+        verdicts = Judge(verifier, every, router, flag_at).decide(
+            [candidate for _, candidate in found], advance
+        )
     kept = [
         (*one, verdict) for one, verdict in zip(found, verdicts, strict=True) if _is_claim(one[1], verdict)
     ]
@@ -109,7 +112,7 @@ def _beside(tables: Iterable[Table | Any]) -> list[Table]:
 
 def _is_claim(candidate: Candidate, verdict: Verdict | None) -> bool:
     """A sentence with no figure, on which no table has a word to say, was never a claim about one."""
-    if verdict is None or candidate.has_figure:
+    if verdict is None or candidate.certain:
         return True
     return verdict[1].label != "unknown" or verdict[1].reason == "low_confidence"
 

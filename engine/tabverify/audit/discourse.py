@@ -4,41 +4,36 @@ import re
 from dataclasses import dataclass
 
 from tabverify.audit import periods
-from tabverify.audit.routing import Label, Vocabulary
-from tabverify.audit.wording import VERB
+from tabverify.audit.vocabulary import Label, Vocabulary
+from tabverify.audit.wording import OPENING, VERB, head, ranges
 from tabverify.matching import terms
 
-_OPENING = r"(?:(?:In|For|At|By|During|On|Over|Across|Among|With|As|After|From|Between|Compared|A year|The year)\b[^;]{1,60}?, |(?:In|By|During) \S{2,7} )?"
-_LEAD = re.compile(_OPENING)
-_NOUNS = (
-    "figure|number|amount|total|value|rate|metric|measure|segment|region|group|model|division|line|item|unit"
-)
+_NOUNS = "figure|number|amount|total|value|rate|metric|measure|segment|region|division|line|item|unit"
 _PRONOUN = re.compile(
-    rf"{_OPENING}(?i:(?P<owner>its|their|his|her)(?= )|(?P<noun>(?:this|that|the) (?:{_NOUNS}))"
-    rf"|(?P<alone>it|they|he|she|this|that|these))(?= |['’]s )"
+    rf"{OPENING.pattern}(?i:(?P<owner>its|their|his|her)|(?P<personal>it|they|he|she)"
+    rf"|(?P<pointing>(?:this|that|the) (?:{_NOUNS})|this|that|these))(?= |['’]s )"
 )
-_EMPTY_IT = re.compile(
-    r" (?:is|was|seems|should be|must be|can be) (?:\w+ ){1,2}(?:that|to (?![$€£\d])|noting)"
-)
-_ADVERBS = re.compile(r"(?: (?:also|then|still|now|again|only|alone|\w{3,}ly))+$")
+_EMPTY_IT = re.compile(r" (?:is|was|seems|should be|must be|can be) (?:\w+ ){1,2}(?:that|to [a-z]|noting)")
+_ADVERBS = re.compile(r"(?: (?:also|then|still|now|again|only|alone|nevertheless|thus|[a-z]{3,}ly))+$")
+_CONTRACTED = re.compile(r"^['’]s ")
+_DATED = re.compile(rf"(?:\b(?:in|for|during|at) )?(?:fiscal )?(?:{periods.PERIOD.pattern})")
 _SAME_PERIOD = re.compile(
-    r"\b(?:(?:in|during|for) )?(?:that|(?:that|the) same) (?:year|quarter|month|period)\b(?! (?:last|of|in|a)\b)",
+    r"\b(?:(?:in|during|for) )?(?:that|(?:that|the) same) (?:year|quarter|month|period)\b"
+    r"(?! (?:last|of|in|a)\b)",
     re.I,
 )
 _OTHER_YEAR = re.compile(
-    r"\b(?:(?:in|by) )?(?:(?P<back>the (?:previous|prior|preceding) year|(?:a|one|the) year (?:earlier|before))"
-    r"|the (?:following|next) year|(?:a|one|the) year (?:later|after))\b",
+    r"\b(?:(?:in|by) )?(?:the (?:following|next) year|(?:a|one|the) year (?:later|after)"
+    r"|(?P<back>the (?:previous|prior|preceding) year|(?:a|one|the) year (?:earlier|before)))\b(?!['’])",
     re.I,
 )
 _ALL_PERIODS = re.compile(
-    r"\b(?:(?:each|every|all|both|any|which|two|three|four|five|six|the \w+est|only) (?:\w+ )?(?:year|quarter|month)s?"
-    r"|over (?:the|this) (?:\w+ )?period|throughout|peak\w*|steadily|consistently|ever|never)\b",
+    r"\b(?:(?:each|every|all|both|any|which|two|three|four|five|six|the \w+est|only|full)[ -](?:\w+ )?"
+    r"(?:year|quarter|month)s?|over (?:the|this) (?:\w+ )?period"
+    r"|throughout|peak\w*|steadily|consistently|n?ever)\b",
     re.I,
 )
-_ALL_LINES = re.compile(
-    r"\b(?:total\w*|overall|altogether|combined|average\w*|all|each|every|no|none|any|across|company|most|\w{3,}est)\b",
-    re.I,
-)
+_PREPOSITIONS = (" from ", " on ", " over ", " with ", " to ")
 _MOST_WORDS = 10  # in a subject; a longer one was not found rightly
 
 
@@ -48,44 +43,38 @@ class Thread:
 
     subject: str = ""
     period: str = ""
-    words: frozenset[str] = frozenset()  # of the sentence before
+    words: frozenset[str] = frozenset()  # those before the last sentence's verb
     topic: frozenset[str] = frozenset()  # of the heading, or of the line that opens a list
 
     def resolve(self, text: str) -> str:
         """The sentence with its pronoun and its "that year" replaced by what they stand for."""
-        if self.subject and (match := _PRONOUN.match(text)):
-            start, rest = match.start(match.lastgroup or 0), text[match.end() :]
-            if match["owner"]:
-                text = f"{text[:start]}{re.split(r'''['’]s? ''', self.subject)[0]}'s{rest}"
-            elif not _EMPTY_IT.match(rest) and (
-                _verb_opens(rest) or match[0].lower().endswith(("it", "they"))
-            ):
-                text = f"{text[:start]}{self.subject}{re.sub(r'''^['’]s ''', ' is ', rest)}"
+        if self.subject and (match := _pronoun(text)):
+            lead, rest = text[: match.start(match.lastgroup or 0)], text[match.end() :]
+            owner = re.split(r"['’]s? ", self.subject)[0]
+            text = (
+                f"{lead}{owner}'s{rest}"
+                if match["owner"]
+                else f"{lead}{self.subject}{_CONTRACTED.sub(' is ', rest)}"
+            )
         if self.period:
             text = _SAME_PERIOD.sub(f"in {self.period}", text)
-            match = _OTHER_YEAR.search(text)
-            if match and periods.YEAR.search(self.period) and not periods.PERIOD.search(text):
-                year = periods.shifted(self.period, -1 if match["back"] else 1)
-                lead = text[: match.start()]
-                joint = (
-                    ""
-                    if lead.endswith(("from ", "on ", "over ", "with ", "to "))
-                    else "in "
-                    if lead
-                    else "In "
-                )
+        if match := _OTHER_YEAR.search(text):
+            lead = text[: match.start()]
+            base = periods.current(lead)[-1:] if periods.PERIOD.search(text) else [self.period]
+            if base and periods.YEAR.search(base[0]):
+                joint = "" if lead.endswith(_PREPOSITIONS) else "in " if lead else "In "
+                year = periods.shifted(base[0], -1 if match["back"] else 1)
                 text = f"{lead}{joint}{year}{text[match.end() :]}"
         return text
 
     def dated(self, text: str, table: Vocabulary) -> str:
-        """The sentence with the period that it implies, if the table has that period among others."""
+        """The sentence with the period that it implies, if the table tells periods apart."""
         own = periods.current(text)
         implied = self.period
         if own:  # "in Q3" may still want its year
             year = periods.YEAR.search(implied)
             implied = year[0] if year and not periods.YEAR.search(text) else ""
-        wanted = set(terms(implied))
-        if not implied or implied in text or _ALL_PERIODS.search(text) or not _has_choice(table, wanted):
+        if not implied or implied in text or _ALL_PERIODS.search(text) or not table.tells_apart(implied):
             return text
         if own:
             return text.replace(own[0], f"{own[0]} {implied}", 1)
@@ -94,55 +83,42 @@ class Thread:
     def completed(self, text: str, table: Vocabulary) -> str:
         """A guess: the sentence with the row or column that it leaves unsaid and the text before it names."""
         said = {label.axis for label in table.named(set(terms(text)))}
-        if not said or _ALL_LINES.search(text):
+        if not said or ranges(text):
             return text
         for earlier in (self.words, self.topic):
             unsaid: dict[str, list[Label]] = {}
             for label in table.named(set(earlier)):
-                unsaid.setdefault(label.axis, []).append(label)
-            if names := [
-                labels[0].text for axis, labels in unsaid.items() if axis not in said and len(labels) == 1
-            ]:
+                if label.axis not in said and label.terms <= earlier:
+                    unsaid.setdefault(label.axis, []).append(label)
+            if names := [labels[0].text for labels in unsaid.values() if len(labels) == 1]:
                 return f"For {' '.join(names)}, {_lowered(text)}"
         return text
 
-    def note(self, text: str) -> None:
-        """Take in a resolved sentence."""
-        self.words = frozenset(terms(text))
-        self.subject = _subject(text)
+    def note(self, text: str, table: Vocabulary | None) -> None:
+        """Take in a resolved sentence, and the table that it is about."""
+        opening, subject = head(text)
+        self.words = frozenset(terms(f"{opening} {subject or text}"))
+        self.subject = _ADVERBS.sub("", " ".join(_DATED.sub("", subject.split(", ")[0]).split()))
+        unusable = len(self.subject.split()) > _MOST_WORDS or _pronoun(f"{self.subject} was")
+        if unusable or not terms(self.subject):  # "We", "There", or no verb was found
+            self.subject = table.first_named(text) if table else ""
+        self.note_period(text)
+
+    def note_period(self, text: str) -> None:
         if own := periods.current(text):
             year = periods.YEAR.search(self.period)
             only = own[0] if periods.YEAR.search(own[0]) or not year else f"{own[0]} {year[0]}"
             self.period = only if len(own) == 1 else ""
 
 
-def _has_choice(table: Vocabulary, period: set[str]) -> bool:
-    """Whether the period matters to this table. One that it lacks does: the claim is then not about it."""
-    years = {term for term in table.periods if periods.YEAR.fullmatch(term.upper())}
-    return (
-        bool(years and any(periods.YEAR.fullmatch(term.upper()) for term in period)) or period < table.periods
-    )
-
-
-def _verb_opens(rest: str) -> bool:
+def _pronoun(text: str) -> re.Match[str] | None:
+    """The pronoun that a sentence has for its subject: not the "this" of "this increase"."""
+    match = _PRONOUN.match(text)
+    if not match or _EMPTY_IT.match(rest := text[match.end() :]):
+        return None
     verb = VERB.search(f"it{rest}")
-    return rest.startswith(("'s", "’s")) or bool(verb and not _ADVERBS.sub("", rest[: verb.start() - 3]))
-
-
-def _subject(text: str) -> str:
-    """The words between any opening phrase and the verb, without their period."""
-    start = _LEAD.match(text).end()  # type: ignore[union-attr]
-    verb = VERB.search(text, start)
-    subject = text[start : verb.start()].split(", ")[0] if verb else text[start:].partition(": ")[0]
-    subject = re.sub(rf"(?:\b(?:in|for|during|at) )?(?:fiscal )?(?:{periods.PERIOD.pattern})", "", subject)
-    subject = _ADVERBS.sub("", " ".join(subject.split()))
-    if (
-        len(subject.split()) > _MOST_WORDS
-        or _PRONOUN.match(f"{subject} ")
-        or subject.lower() in ("we", "there")
-    ):
-        return ""
-    return subject.rstrip(".")
+    verb_follows = _CONTRACTED.match(rest) or (verb and not _ADVERBS.sub("", rest[: verb.start() - 3]))
+    return match if verb_follows or not match["pointing"] else None
 
 
 def _lowered(text: str) -> str:

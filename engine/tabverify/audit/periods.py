@@ -7,6 +7,7 @@ _MONTHS = "January|February|March|April|May|June|July|August|September|October|N
 _PART = rf"\b(?:Q[1-4]|H[12]|{_MONTHS}|(?i:(?:first|second|third|fourth) (?:quarter|half)))\b"
 PERIOD = re.compile(rf"(?:{_PART} (?:of )?)?(?:FY ?)?{_YEAR}|\bFY ?\d\d\b|{_PART}")
 YEAR = re.compile(rf"{_YEAR}|\bFY ?\d\d\b")
+DATE = re.compile(rf"\d\d? (?:{_MONTHS})|(?:{_MONTHS}) \d\d?\b|{PERIOD.pattern}")
 # What makes the period after it the base of a comparison.
 _BASE = re.compile(
     r"\b(?:from|than|compared|versus|vs|against|since|between|relative to)\b|\b(?:over|on) $", re.I

@@ -4,28 +4,27 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from tabverify.audit.wording import VERB
+from tabverify.audit.wording import VERB, compares, has_figure, word_set
 
 Span = tuple[int, int]
 
-# A full stop with the quotes, brackets and note marks that may follow it, before what can open a sentence.
+# A full stop, with the quotes, brackets and note marks that may follow it.
 _END = re.compile(r"""(?<![.!?…])[.!?…]++["'”’)\]]*+(?:[⁰¹²³⁴-⁹⁻,]++|\[[\d,–\- ]{1,20}\])?(?= (\S+))""")
 _WORD = re.compile(r"[\w.]*$")
-_NEVER_LAST = frozenset(
-    "e.g i.e cf vs viz approx ca dr mr mrs ms prof st mt incl excl avg est fig figs eq eqs tab tbl".split()  # noqa: SIM905
-)
-_BEFORE_A_NUMBER = frozenset(
-    "no nos vol p pp sec sect ch ref refs art c exp min max jan feb mar apr jun jul aug sep sept oct nov dec".split()  # noqa: SIM905
+_NEVER_LAST = word_set("e.g i.e cf vs viz approx ca dr mr mrs prof incl excl avg est fig figs eq eqs tab tbl")
+_TITLES = word_set("Ms St Mt")  # in lower case these are units
+_BEFORE_A_NUMBER = word_set(
+    "no nos vol p pp sec sect ch ref refs art c exp min max jan feb mar apr jun jul aug sep sept oct nov dec"
 )
 _SOMETIMES_LAST = re.compile(r"al|etc|inc|corp|co|ltd|plc|bros|jr|dept|suppl|(?:[a-z]\.)+[a-z]")
-_OPENERS = frozenset(
-    "The This That These Those It Its They Their We Our In On At By For A An However".split()
-)  # noqa: SIM905
-_NAMES_A_LETTER = re.compile(r"(?:[a-z\d]{3,} |\d ?°?)[A-Z]$")  # "plan B", "300 K", unlike "J. Smith"
+_OPENERS = word_set("The This That These Those It Its They Their We Our In On At By For A An However")
+_NAMES_A_LETTER = re.compile(r"(?:[a-z\d]{3,} |\d ?°?)[A-Z]$")  # "plan B" and "300 K", unlike "Dr. J"
 _JOINT = re.compile(
-    r"(?P<bracket>[()\[\]])|; (?:and |but |however, |meanwhile, )?|,? (?:and|but|while|whereas|although|though|yet) "
-    r"|(?P<cause>,? (?:(?:primarily|mainly|largely|mostly|partly|chiefly|principally) )?"
-    r"(?:because|(?:due|owing|thanks) to|(?:driven|helped|led|offset|boosted) by|as a result of|reflecting)\b)"
+    r"(?P<bracket>[()\[\]])|; (?:and |but |however, |meanwhile, )?"
+    r"|,? (?:and|but|while|whereas|although|though|yet) "
+    r"|(?P<cause>,? (?:(?:primarily|mainly|largely|mostly|partly|partially|chiefly|principally|probably) )?"
+    r"(?:because|(?:due|owing|thanks) to|(?:driven|helped|offset|boosted) by|as a result of|reflecting)\b)"
+    r"|(?P<comment>, (?:an?|which|[a-z]{3,}ing) )(?=[^\d,;]{1,200}$)"
 )
 _NO_SUBJECT = re.compile(
     r"^(?:[$€£\d(]|(?:also|then|still|is|was|were|has|had|have) )|[,;(]| (?:which|that|who|and|but|while) "
@@ -46,7 +45,7 @@ def _ends_sentence(text: str, match: re.Match[str]) -> bool:
         return word[-1:].isdigit() or before.endswith("%") or (len(word) > 6 and match[0] == ".")
     if match[0][0] != ".":
         return True
-    if word.lower() in _NEVER_LAST and not (word == "ms" or word == "Mt" and before[-4:-3].isdigit()):
+    if word.lower() in _NEVER_LAST or (word in _TITLES and not before[-4:-3].isdigit()):
         return False
     if word.lower() in _BEFORE_A_NUMBER:
         return not following[:1].isdigit()
@@ -58,7 +57,7 @@ def _ends_sentence(text: str, match: re.Match[str]) -> bool:
 
 
 def facts(text: str, start: int, end: int) -> Iterator[Span]:
-    """A sentence cut between its full clauses, each without the cause that it may go on to give."""
+    """A sentence cut between its full clauses, each without the cause or comment that may follow it."""
     depth, stop = 0, None  # of brackets; where the present clause's cause begins
     for match in _JOINT.finditer(text, start, end):
         if match["bracket"]:
@@ -67,6 +66,10 @@ def facts(text: str, start: int, end: int) -> Iterator[Span]:
             continue
         elif match["cause"]:
             stop = stop or match.start()
+        elif match["comment"]:
+            rest = text[match.end() : end]
+            if VERB.search(text, start, match.start()) and not (compares(rest) or has_figure(rest)):
+                stop = stop or match.start()
         elif match[0][0] == ";" or (
             VERB.search(text, start, match.start()) and _opens_clause(text, match.end(), end)
         ):

@@ -1,60 +1,81 @@
 """What a sentence's words tell before any table is consulted: its references, its figures, its verb."""
 
 import re
+from functools import cache
+from pathlib import Path
 
-from tabverify.matching import tokenize
+from tabverify.audit.periods import PERIOD
+from tabverify.matching import STOP_WORDS, stem, tokenize
 from tabverify.matching.cues import CUE_OF
 from tabverify.values import Value, is_year, scan_values
 
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+def _cued(*cues: str) -> frozenset[str]:
+    return frozenset(word for word, cue in CUE_OF.items() if cue in cues)
+
+
 _NUMBER = r"(?:[A-Z]?\d{1,4}(?:[.-]\d{1,3})?[A-Za-z]?|[IVX]{1,6}|[A-Z]|\?)(?!\w)"
-_TABLES = rf"(?i:(?:supplementary |appendix )?(?:tables?|tab\.|exhibits?)) ?({_NUMBER}(?:(?:,| and| or) {_NUMBER})*)"
+_NUMBERS = rf"({_NUMBER}(?:(?:,| and| or) {_NUMBER})*)"
+_TABLES = rf"(?i:(?:supplementary |appendix )?(?:tables?|tab\.|exhibits?)) ?{_NUMBERS}"
 _BESIDE = r"(?i:the (?:following |preceding |above |next )?table(?: below| above)?)"
-_ELSEWHERE = (
-    rf"(?i:(?:supplementary )?(?:fig(?:ure)?s?\.?|sections?|notes?|appendix|eq\.|charts?)) ?{_NUMBER}"
-)
+_ELSEWHERE = rf"(?i:(?:supplementary )?(?:fig(?:ure)?s?\.?|sections?|notes?|appendix|eq\.)) ?{_NUMBER}"
 _PLACE = rf"(?:{_TABLES}|{_BESIDE}|{_ELSEWHERE})"
-_SHOWS = r"(?:also )?(?:show|indicate|confirm|reveal|demonstrate|illustrate|suggest|report|make)s?(?: clear)?"
+_SHOWS = r"(?:also )?(?:show|indicate|confirm|reveal|demonstrate|illustrate|suggest|report)s?"
+_SHOWN = r"(?:shown|seen|reported|listed|summari[sz]ed|presented|given|set out)"
 # Pointers and citations say where to look. Their numbers would be taken for claimed figures.
 _ASIDES = re.compile(
     rf" ?[(\[](?i:see (?:also )?|cf\. )?{_PLACE}(?:(?:[,;]| and) {_PLACE})*[)\]]"
-    rf"|(?:, )?\b(?i:as (?:can be |is )?(?:shown|seen|reported|listed|summari[sz]ed|set out) in|according to|see)"
-    rf" {_PLACE},?"
+    rf"|(?:, )?\b(?i:as (?:can be |is )?{_SHOWN} in|according to|see) {_PLACE},?"
     rf"|(?:, )?\b[Aa]s {_PLACE} {_SHOWS},?|^{_PLACE} {_SHOWS} that\b|^(?:In|From|Per) {_PLACE},"
     rf"| in {_TABLES}(?=[,.]|$)|[,;] {_TABLES}(?=\))"
-    r"| ?\[\d{1,3}(?:[,–-] ?\d{1,3})*\]|(?<=[a-z]{3}|.[a-z%)][.,])[⁰¹²³⁴-⁹][⁰¹²³⁴-⁹⁻,]*"
-    r"| ?\([A-Z][^()]{1,60}(?:et al\.|[a-z],) ?(?:19|20)\d\d[a-z]?\)|(?<=et al\.) \((?:19|20)\d\d[a-z]?\)"
-    r"|^(?:However|Meanwhile|Moreover|Furthermore|Notably|Finally|Similarly|Additionally|Also|Still|But|And"
-    r"|(?:In|By) (?:contrast|comparison|addition|summary|short)|As (?:a result|expected))\b,?"
+    r"| ?\[\d{1,3}(?:[,–-] ?\d{1,3})*\]|(?<=[a-z]{3}|.[a-z%)][.,])[⁰¹²³⁴-⁹][⁰¹²³⁴-⁹⁻,]*|^\(\d\d?\) "
+    r"| ?\([A-Z][^()]{1,60}(?:et al\.,?|[a-z],) ?(?:19|20)\d\d[a-z]?\)|(?<=et al\.) \((?:19|20)\d\d[a-z]?\)"
+    r"|^(?:However|Meanwhile|Moreover|Furthermore|Also|Still|But|And|[A-Z][a-z]{3,}ly(?=, )"
+    r"(?<!Italy)(?<!Nationally)(?<!Globally)(?<!Historically)(?<!Previously)(?<!Typically)"
+    r"|(?:In|By) (?:contrast|comparison|addition|summary|short)|As (?:a result(?! of)|expected))\b,?"
 )
 _REFERENCE = re.compile(rf"\b{_TABLES}")
+_NO_QUANTITY = re.compile(rf"\b(?:{_TABLES}|{_ELSEWHERE})|\b[Oo]ne\b")
 _INTRODUCES = re.compile(
-    rf"(?:{_PLACE}|This table) (?:also )?(?:show|list|present|give|report|summari[sz]e|compare|set|provide|break|detail)"
-    r"|.*\b(?:as follows|the following|(?:shown|summari[sz]ed|presented|listed|given) (?:below|in))\b"
+    rf"(?:{_PLACE}|This table) (?:also )?(?:show|list|present|give|report|summari[sz]e|compare|set|provide)"
+    rf"|.*\b(?:as follows|the following(?! year| quarter| month)|{_SHOWN} (?:below|in))\b"
 )
 _BELOW = re.compile(r"\b(?:table below|(?:following|next) table)\b", re.I)
 
-_AUXILIARIES = "is|are|was|were|has|have|had|does|did|do|will|would|can|could|may"
-_IRREGULAR = (
-    "rose|fell|grew|shrank|sank|stood|came|made|took|led|won|lost|sold|paid|spent|held|ran|saw|went|got|gave|drew"
-    "|beat|beats|hit|kept|brought|costs?(?= [$€£\\d])"
+OPENING = re.compile(
+    r"(?:(?:In|For|At|By|During|On|Over|Across|Among|With|Without|As|After|From|Between|Compared|Of|Excluding"
+    r"|Including)\b[^;]{1,60}?, |(?:In|By|During) \S{2,7} )?"
 )
-_PRESENT = (
-    "(?:reache|achieve|score|take|need|use|remain|lead|outperform|weigh|come|make|stand|offer|run|rise|fall|drop"
-    "|improve|exceed|obtain|contain|hold|get|give|represent|account|employ|require|deliver|trail|last)s"
-)
-# A finite verb, as far as it can be told without a parser. A participle follows a determiner or opens a phrase.
+# A finite verb, as far as it can be told without a parser. What follows a determiner is a participle.
 VERB = re.compile(
-    rf"(?<=[\w)%] )(?<!\bthe )(?<!\bof )(?<!\band )(?<!\bin )(?<!\bfor )(?<!\b[Ii]ts )(?<!\ba )(?<!\bThe )"
-    rf"(?:{_AUXILIARIES}|{_IRREGULAR}|{_PRESENT}|(?!compared|combined|based|related|diluted|\w+eed\b)[a-z]{{2,}}ed)\b"
+    r"(?<=[\w)%,] )(?<!\b[Tt]he )(?<!\bof )(?<!\band )(?<!\bin )(?<!\bfor )(?<!\b[Ii]ts )(?<!\ba )"
+    r"(?:is|are|was|were|has|have|had|does|did|do|will|would|can|could|may"
+    r"|rose|fell|grew|shrank|sank|stood|came|made|took|led|won|lost|sold|paid|spent|held|ran|saw|went|got"
+    r"|gave|drew|beats?|hit|kept|brought|remain|account(?= for)|costs?(?= [$€£\d])"
+    r"|(?:reache|achieve|score|take|need|use|remain|lead|outperform|weigh|come|make|stand|offer|run|rise|fall"
+    r"|drop|improve|exceed|obtain|contain|hold|get|give|represent|account|employ|require|deliver|trail|last"
+    r"|show|stay|grow|climb|look|include|provide|generate|produce|cover|serve|carrie|rank|add|contribute"
+    r"|average)s|(?!compared|combined|based|related|diluted|\w+eed\b)[a-z]{2,}ed)\b"
 )
-_COMPARING = frozenset(
-    {word for word, cue in CUE_OF.items() if cue in ("max", "min", "more", "less", "same", "only")}
-    | set(
-        """than every none doubled tripled halved dropped climbed shrank improved worsened narrowed widened led
-        leads beat beats outperformed outperform trailed exceeded peaked unchanged flat rise rises fall falls
-        cheapest fastest slowest oldest youngest newest strongest weakest busiest slipped jumped gained""".split()  # noqa: SIM905
+
+_SUPERLATIVE = re.compile(r"(?!interest|harvest|forest|invest|request|suggest|\w*thwest)[a-z]{3,}est")
+_COMPARING = (
+    _cued("max", "min", "more", "less", "same", "only")
+    | word_set(
+        "than every none doubled tripled halved dropped climbed shrank improved worsened narrowed widened "
+        "led leads beat beats outperformed outperform trailed exceeded peaked unchanged flat rise rises fall "
+        "falls slipped jumped gained"
     )
-) - {"after", "before", "later", "earlier", "both", "over", "under", "above", "below"}
+) - word_set("after before later earlier both over under above below")
+_RANGING = _cued("max", "min", "all", "rank", "sum", "range") | word_set(
+    "no none only two three four five six seven eight nine ten total totalled totaled overall altogether "
+    "across company averaged median add adds share full peaked led leads ranked steadily ranged others "
+    "years quarters months"
+)
 
 
 def bare(sentence: str) -> str:
@@ -73,20 +94,53 @@ def points_below(sentence: str) -> bool:
     return bool(_BELOW.search(sentence))
 
 
-def figures(text: str) -> list[Value]:
-    """The quantities in a text. Years, dates and the numbers of tables and sections are none."""
-    text = re.sub(rf"\b(?:{_TABLES}|{_ELSEWHERE})|\b[Oo]ne\b", " ", text)
-    return [
-        value
+def figures(text: str) -> dict[str, Value]:
+    """A text's quantities, by how they are written. Years, dates and the numbers of tables are none."""
+    text = _NO_QUANTITY.sub(" ", text)
+    return {
+        text[start:end]: value
         for start, end, value in scan_values(text)
         if value.kind == "number" and not (text[start:end].isdigit() and is_year(value))
-    ]
+    }
+
+
+def has_figure(text: str) -> bool:
+    return bool(figures(text) or re.search(r"\d\.\d+[a-z]", text))  # a unit that we do not know
 
 
 def compares(text: str) -> bool:
-    return any(word in _COMPARING or (word.endswith("iest")) for word in tokenize(text))
+    return any(word in _COMPARING or _SUPERLATIVE.fullmatch(word) for word in tokenize(text))
+
+
+def ranges(text: str) -> bool:
+    """Whether a text speaks of many rows or columns without naming them: a rank, a count, a total."""
+    return any(word in _RANGING or _SUPERLATIVE.fullmatch(word) for word in tokenize(text))
+
+
+def content_words(text: str) -> dict[str, str]:
+    """The words that say what a text is about, each with its stem."""
+    words = (word for word in tokenize(PERIOD.sub(" ", text)) if word.isalpha() and len(word) > 2)
+    stems = {word: stem(word) for word in words if word not in STOP_WORDS and not compares(word)}
+    return {word: root for word, root in stems.items() if root not in _plain_stems()}
+
+
+@cache
+def _plain_stems() -> frozenset[str]:
+    text = Path(__file__).with_name("plain_words.txt").read_text("utf-8")
+    return frozenset(map(stem, re.sub("#.*", "", text).split()))
+
+
+def head(text: str) -> tuple[str, str]:
+    """A sentence's opening phrase, and its subject: the words up to its verb or colon, if it has either."""
+    opening = OPENING.match(text)[0]  # type: ignore[index]
+    rest = text[len(opening) :]
+    end = VERB.search(rest) or re.search(": ", rest)
+    return opening, rest[: end.start()].rpartition(": ")[2].strip() if end else ""
 
 
 def asserts(text: str) -> bool:
-    """False for a question, and for a sentence that only introduces a table."""
-    return not text.endswith("?") and not (_INTRODUCES.match(text) and not figures(text))
+    """False for a question, a fragment, and a sentence that only introduces a table or a list."""
+    introduces = text.endswith(":") or _INTRODUCES.match(text)
+    return not text.endswith(("?", " is", " are", " was", " were")) and not (
+        introduces and not has_figure(text)
+    )

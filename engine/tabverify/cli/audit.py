@@ -24,7 +24,9 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("path", metavar="DOCUMENT")
 @click.argument("beside", metavar="[TABLE]...", nargs=-1)
-@click.option("--table", "more", metavar="FILE", multiple=True, help="A file of tables, as TABLE is.")
+@click.option(
+    "--table", "--tables", "more", metavar="FILE", multiple=True, help="A file of tables, as TABLE is."
+)
 @json_option
 @click.option("--html", "page", type=click.Path(dir_okay=False), metavar="FILE", help="Write a page to read.")
 @click.option("--format", metavar="NAME", help="markdown, text, html, latex, xml or docx.")

@@ -73,10 +73,11 @@ def _prose(report: Report) -> Iterator[str]:
     for order, part in enumerate(report.parts):
         if isinstance(part, Passage):
             name = f"h{part.level}" if part.role == "heading" else "p"
-            yield f'<{name} class="{part.role}">{"".join(_marked(report, part.text, by_part[order]))}</{name}>'
+            content = "".join(_marked(report, part.text, by_part[order]))
+            yield f'<{name} class="{part.role}">{content}</{name}>'
         else:
             name = escape(report.table_name(part))
-            yield f'<p><button type="button" data-table="{part}">Show table: {name}</button></p>'
+            yield f'<p><button type="button" data-table="{part}">Show {name}</button></p>'
 
 
 def _marked(report: Report, text: str, claims: list[tuple[int, Claim]]) -> Iterator[str]:

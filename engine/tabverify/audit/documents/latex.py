@@ -24,7 +24,7 @@ _BREAK = re.compile(rf"{_TITLED}|\\(?P<item>item)\b|\\par\b|\\(?:begin|end)\{{[a
 _BLANK_LINE = re.compile(r"\n[ \t\r]*\n")
 _REFERENCE = re.compile(r"\\(auto|[cC]|eq|page)?ref\*?\{([^{}]*)\}")
 _MARKUP = re.compile(
-    r"\\(?:label|cite[a-z]*|[a-zA-Z]*ref|footnote)\*?\{[^{}]*\}|\\[a-zA-Z]+|\\(?=[%&#_$])|(?<!\\)[{}$~]"
+    r"\\(?:label|cite[a-z]*|[a-zA-Z]*ref|footnote)\*?\{[^{}]*\}|\\[a-zA-Z]+(?=\{[^}])|\\(?=[%&#_$])|(?<!\\)[{}$~]"
     r"|(?<!\\)%[^\r\n]*"
 )
 
@@ -38,7 +38,7 @@ def read_latex(text: str) -> Document:
     preamble = max(code.find(r"\begin{document}"), 0)
     code = _NO_PROSE.sub(lambda match: blank(match[0]), blank(code[:preamble]) + code[preamble:])
     unread = [
-        f"Line {source.line(match.start())}: {match[0]} is not followed. Audit that file too, or give it as a table."
+        f"Line {source.line(match.start())}: {match[0]} is not followed: audit it too, or give it as a table."
         for match in _INPUT.finditer(code)
     ]
     code = _INPUT.sub(lambda match: blank(match[0]), code)

@@ -34,7 +34,7 @@ _NO_PROSE = {
 _GRIDS = {"table", "informaltable", "array", "tgroup"}
 _BLOCKS = {
     *("p", "div", "dt", "blockquote", "section", "article", "header", "footer", "aside", "summary", "hr"),
-    *("td", "th", "para", "title", "table-wrap", *_HEADINGS, *_ROLES, *_NO_PROSE, *_GRIDS),
+    *("td", "th", "para", "title", "table-wrap", "article-meta", *_HEADINGS, *_ROLES, *_NO_PROSE, *_GRIDS),
 } - {"svg", "select", "label"}
 
 
@@ -51,7 +51,8 @@ class _Walk:
         self.document = Document(Source(text, _MARKUP), [])
         self._tables: dict[_Element, list[Found]] = {}  # by the outermost element of each
         for found in find_in_tree(root):
-            self._tables.setdefault(found.elements[0], []).append(found)
+            if not _is_box(found):
+                self._tables.setdefault(found.elements[0], []).append(found)
         self._blocks = set()  # with every element that holds one
         for element in root.iter():
             up = element if tag(element) in _BLOCKS else None
@@ -103,6 +104,12 @@ class _Walk:
         if text := " ".join(f"{lead or ''}{gap}{rest}".split()):
             role = "caption" if role == "paragraph" and is_label(text) else role
             self.document.parts.append(Passage(text, start, end, role, level))
+
+
+def _is_box(found: Found) -> bool:
+    """One row or column of sentences: a frame around prose, or a bullet beside it."""
+    flat = len(found.rows) == 1 or max(map(len, found.rows)) == 1
+    return flat and any(cell.endswith(".") and cell.count(" ") > 2 for row in found.rows for cell in row)
 
 
 def _opens_blank(run: list[_Element]) -> bool:

@@ -66,22 +66,27 @@ class Source:
         if low == high:
             return [(start, end)] * len(spans)
         edits = Levenshtein.opcodes("".join(text.split()), self._ink[low:high], score_hint=64)
-        places = array("q")  # for each character of the text's ink, its place in the source's
+        places = array(
+            "q"
+        )  # for each character of the text's ink, its place in the source's, or else the next
         for edit in edits:
             size = edit.src_end - edit.src_start
-            last = max(edit.dest_end - 1, 0)
-            places.extend(min(edit.dest_start + step, last) for step in range(size))
+            places.extend(min(edit.dest_start + step, edit.dest_end) for step in range(size))
+        places.append(high - low)
         located, seen, n_ink = [], 0, 0
         for first, stop in spans:
             before = n_ink + len("".join(text[seen:first].split()))
             seen, n_ink = stop, before + len("".join(text[first:stop].split()))
-            opening, closing = (self._offsets[low + places[at]] for at in (before, n_ink - 1))
+            last = min(
+                max(places[n_ink - 1] - (places[n_ink] == places[n_ink - 1]), places[before]), high - low - 1
+            )
+            opening, closing = self._offsets[low + min(places[before], last)], self._offsets[low + last]
             located.append(self._widen(opening, self._entity_ends.get(closing, closing + 1), start, end))
         return located
 
     def _widen(self, first: int, stop: int, start: int, end: int) -> tuple[int, int]:
-        """Take in the Markdown emphasis that opens or closes a span."""
-        while first > start and self.text[first - 1] in _EMPHASIS:
+        """Take in the Markdown emphasis that opens or closes a span, and the backslash of a macro."""
+        while first > start and self.text[first - 1] in f"{_EMPHASIS}\\":
             first -= 1
         while stop < end and self.text[stop] in _EMPHASIS:
             stop += 1
