@@ -37,6 +37,7 @@ def test_pronouns_and_periods_are_filled_in(found, results, text, expected):
     ("text", "expected"),
     [
         ("Asia, our newest region, has 90 stores. Its staff is 1,310.", "Asia's staff is 1,310."),
+        ("Asia has 90 stores and employs 1,310 staff.", "Asia employs 1,310 staff."),
         ("## Asia\n\n- Stores: 90", "For Asia, Stores: 90"),
         ("Asia had 90 stores in 2024. Europe had 182 stores.", "Europe had 182 stores."),
     ],

@@ -12,7 +12,7 @@ WORDS = sorted(word_set("It was 3.5 . ; , and but ( ) Fig. al. ? because rose, a
     "expected",
     [
         ["See Fig. 2 for more.", "It rose 3.5%.", "Lee et al. (2020) agree."],
-        ["Lee et al. Report is a name.", "As in Lee et al.", "The rest follows."],
+        ["Lee et al. Report is a name.", "As in Lee et al.", "The rest follows Kim et al..", "Sales rose."],
         ["U.S. GAAP sales rose, e.g. In Ohio.", "They fell in the U.S.", "That hurt."],
         ["Dr. J. Smith ranked No. 1 in Jan. 2024.", "We said no.", "Acme Inc. grew."],
         ["It took 5 ms.", "Plan B won in arm C.", "Heat reached 30 °C.", "Rain fell."],
@@ -34,7 +34,7 @@ def test_sentence_ends(expected):
         ("Sales rose 5%, underscoring strong demand.", ["Sales rose 5%"]),
         ("Sales rose to 5, a threefold increase.", None),
         ("Research and development costs were 5 and 6.", None),
-        ("Sales were 5 and rose by 6.", None),
+        ("Sales were 5 and rose by 6.", ["Sales were 5", "rose by 6."]),
     ],
 )
 def test_facts(text, expected):

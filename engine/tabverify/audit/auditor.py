@@ -111,7 +111,7 @@ def _beside(tables: Iterable[Table | Any]) -> list[Table]:
 
 
 def _is_claim(candidate: Candidate, verdict: Verdict | None) -> bool:
-    """A sentence with no figure, on which no table has a word to say, was never a claim about one."""
+    """A sentence with no figure or comparison, which no table settles, was never a claim about one."""
     if verdict is None or candidate.certain:
         return True
     return verdict[1].label != "unknown" or verdict[1].reason == "low_confidence"

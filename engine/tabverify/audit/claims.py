@@ -107,8 +107,13 @@ class ClaimFinder:
         """Whether no part leans on the one before for a row or column. The reasoner reads those whole."""
         thread = replace(self._thread)
         table_before, axes_before = None, set[str]()
+        # "Among those who stayed," governs every part.
+        if wording.content_words(wording.head(wording.bare(parts[0]))[0]):
+            return False
         for part in parts:
             statement = thread.resolve(wording.bare(part))
+            if wording.opens_with_verb(statement):  # its subject was not found
+                return False
             words = set(terms(statement))
             table = self._vocabulary(self._rank(words, [], place))
             thread.note(statement, table)
@@ -146,4 +151,5 @@ class ClaimFinder:
         ]
         guess = Attempt(tables[0], self._thread.completed(dated[0].statement, vocabulary))
         attempts = tuple(dict.fromkeys([guess, *dated]))
-        return Candidate(span, attempts, has_figure and bool(names), self._heading_words)
+        certain = bool(names) if has_figure else len(names) > 1 and "than" in statement.split()
+        return Candidate(span, attempts, certain, self._heading_words)

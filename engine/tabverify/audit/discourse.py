@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from tabverify.audit import periods
 from tabverify.audit.vocabulary import Label, Vocabulary
-from tabverify.audit.wording import OPENING, VERB, head, ranges
+from tabverify.audit.wording import OPENING, VERB, head, opens_with_verb, ranges
 from tabverify.matching import terms
 
 _NOUNS = "figure|number|amount|total|value|rate|metric|measure|segment|region|division|line|item|unit"
@@ -48,7 +48,9 @@ class Thread:
 
     def resolve(self, text: str) -> str:
         """The sentence with its pronoun and its "that year" replaced by what they stand for."""
-        if self.subject and (match := _pronoun(text)):
+        if self.subject and opens_with_verb(text):
+            text = f"{self.subject} {text}"
+        elif self.subject and (match := _pronoun(text)):
             lead, rest = text[: match.start(match.lastgroup or 0)], text[match.end() :]
             owner = re.split(r"['’]s? ", self.subject)[0]
             text = (

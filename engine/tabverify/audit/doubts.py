@@ -30,6 +30,7 @@ _UNREAL = re.compile(
 _PLANNED = frozenset(terms("forecast guidance outlook projected projection target plan expected estimate"))
 _CHANGES = frozenset(terms("change reduction increase decrease growth gain improvement difference decline"))
 _OUTSIDERS = frozenset(terms("competitor rival peer industry sector national global benchmark consensus"))
+_REPORTS = re.compile(" (?:reported|posted|recorded|delivered|generated|achieved|announced) ")
 _NAME = re.compile(r"\b[A-Z][\w&-]*(?: [A-Z][\w&.-]*)+")
 
 
@@ -56,7 +57,7 @@ def doubts(result: Result, table: Table, known: Set[str], topic: Set[str]) -> li
     claimed = wording.figures(text)
     if claimed and all(_is_unused(written, result, known) for written in claimed):
         found.append(Doubt(0.6, "neither the calculation nor the table has any of its figures"))
-    if len(claimed) == len(cells) == 1 and _held_nearby(table, cells[0], *claimed.values(), said):
+    if len(claimed) == len(cells) == 1 and _held_nearby(table, cells[0], next(iter(claimed.values())), said):
         found.append(Doubt(0.3, "a cell that fits its words better holds the figure"))
     return sorted(found)
 
@@ -97,6 +98,8 @@ def _of_words(text: str, headers: Sequence[str], known: Set[str], topic: Set[str
     opening, subject = wording.head(text)
     weights = dict.fromkeys(strangers(wording.VERB.sub(" ", text, 1)), 1)
     weights |= dict.fromkeys(strangers(f"{opening} {subject}"), _IN_SUBJECT)
+    if subject.istitle() and _REPORTS.match(text, len(opening) + len(subject)):  # whose table it is
+        weights |= dict.fromkeys(strangers(subject), 1)
     for word in strangers(subject):
         after = re.search(rf"\b{word}((?: [\w-]+){{1,2}})", subject, re.I)
         if (

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from tabverify.audit.wording import VERB, compares, has_figure, word_set
+from tabverify.audit.wording import VERB, compares, has_figure, opens_with_verb, word_set
 
 Span = tuple[int, int]
 
@@ -17,7 +17,7 @@ _BEFORE_A_NUMBER = word_set(
     "no nos vol p pp sec sect ch ref refs art c exp min max jan feb mar apr jun jul aug sep sept oct nov dec"
 )
 _SOMETIMES_LAST = re.compile(r"al|etc|inc|corp|co|ltd|plc|bros|jr|dept|suppl|(?:[a-z]\.)+[a-z]")
-_OPENERS = word_set("The This That These Those It Its They Their We Our In On At By For A An However")
+_OPENERS = word_set("The This That These Those It Its They Their We Our In On At By For A An However Table")
 _NAMES_A_LETTER = re.compile(r"(?:[a-z\d]{3,} |\d ?°?)[A-Z]$")  # "plan B" and "300 K", unlike "Dr. J"
 _JOINT = re.compile(
     r"(?P<bracket>[()\[\]])|; (?:and |but |however, |meanwhile, )?"
@@ -26,9 +26,7 @@ _JOINT = re.compile(
     r"(?:because|(?:due|owing|thanks) to|(?:driven|helped|offset|boosted) by|as a result of|reflecting)\b)"
     r"|(?P<comment>, (?:an?|which|[a-z]{3,}ing) )(?=[^\d,;]{1,200}$)"
 )
-_NO_SUBJECT = re.compile(
-    r"^(?:[$€£\d(]|(?:also|then|still|is|was|were|has|had|have) )|[,;(]| (?:which|that|who|and|but|while) "
-)
+_NO_SUBJECT = re.compile(r"^(?:[$€£\d(]|(?:also|then|still) )|[,;(]| (?:which|that|who|and|but|while) ")
 
 
 def sentences(text: str) -> list[Span]:
@@ -43,7 +41,7 @@ def _ends_sentence(text: str, match: re.Match[str]) -> bool:
     word = _WORD.search(before)[0]  # type: ignore[index]
     if following[:1].islower() and following.islower():  # "iPhone" and "mRNA" do open one
         return word[-1:].isdigit() or before.endswith("%") or (len(word) > 6 and match[0] == ".")
-    if match[0][0] != ".":
+    if match[0][0] != "." or match[0][:2] == "..":
         return True
     if word.lower() in _NEVER_LAST or (word in _TITLES and not before[-4:-3].isdigit()):
         return False
@@ -79,6 +77,8 @@ def facts(text: str, start: int, end: int) -> Iterator[Span]:
 
 
 def _opens_clause(text: str, start: int, end: int) -> bool:
-    """Whether a subject and its verb come next, and not just a further item of a list."""
+    """Whether a verb comes next, with or without a subject, and not just a further item of a list."""
+    if opens_with_verb(text[start:end]):
+        return True
     verb = VERB.search(text, start, min(end, start + 80))
     return bool(verb and verb.start() > start and not _NO_SUBJECT.search(text[start : verb.start()]))

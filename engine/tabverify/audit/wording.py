@@ -138,6 +138,11 @@ def head(text: str) -> tuple[str, str]:
     return opening, rest[: end.start()].rpartition(": ")[2].strip() if end else ""
 
 
+def opens_with_verb(text: str) -> bool:
+    """Whether a clause leaves its subject to the one before: "... and employed 31 staff"."""
+    return bool(VERB.match(f"it {text[:40]}", 3))
+
+
 def asserts(text: str) -> bool:
     """False for a question, a fragment, and a sentence that only introduces a table or a list."""
     introduces = text.endswith(":") or _INTRODUCES.match(text)

@@ -61,7 +61,7 @@ def audit(
         for given in filter(os.path.exists, (path, *beside)):
             if os.path.samefile(page, given):
                 raise InputError(f"--html would overwrite {given}: name another file")
-    options = reading | {
+    options: dict[str, Any] = reading | {
         "tables": [table for file in beside for table in _tables(file, reading)],
         "progress": lambda total: progress("claims", total),
     }

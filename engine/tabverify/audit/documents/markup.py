@@ -53,7 +53,7 @@ class _Walk:
         for found in find_in_tree(root):
             if not _is_box(found):
                 self._tables.setdefault(found.elements[0], []).append(found)
-        self._blocks = set()  # with every element that holds one
+        self._blocks: set[_Element] = set()  # with every element that holds one
         for element in root.iter():
             up = element if tag(element) in _BLOCKS else None
             while up is not None and up not in self._blocks:
