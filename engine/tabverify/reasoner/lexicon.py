@@ -12,9 +12,11 @@ SPENDING = _set("burned used consumed drain")  # these turn an outflow's sign, b
 LOSS = SPENDING | _set("loss losses lost deficit outflow shortfall negative minus red hole")
 PROFIT = _set("income profit earnings gain surplus inflow provided generated")
 GAIN = PROFIT | _set("benefit eps ebit ebitda result return margin change growth flow from")
+PROFITABILITY = _set("profit profitable unprofitable lossmaking loss black red")
+PROFIT_LINES = _set("profit income loss earnings ebit ebitda eps margin result return pnl net change")
 # A figure that is only a sign: "a loss", "profitable", "in the black".
 SIGNED = (
-    LOSS | GAIN | _set("positive profitable unprofitable black lossmaking freezing even up down grew fell")
+    LOSS | GAIN | PROFITABILITY | _set("positive freezing even up down grew fell some something occurred")
 )
 OUTLAY = _set(
     "expense cost expenditure capex paid payment purchase repurchase buyback spent spending repayment repaid "
@@ -36,6 +38,7 @@ COST_RATIOS = _set(
     "efficiency combined operating conversion"
 )  # costs over income, though they do not sound it
 HIGHER_IS_BETTER = _set("accuracy throughput speed uptime life survival savings reduction")
+SPEED = _set("fast faster fastest quick quicker quickest slow slower slowest sooner soonest")
 TIME_UNITS = frozenset({"ms", "s", "min", "µs", "ns"})
 STANDINGS = _set("rank ranking position pos place")
 
@@ -54,7 +57,7 @@ NO = _set("no n false none not never unavailable absent unsupported excluded fai
     "×",
     "○",
 }
-NOTHING = _set("no none nothing zero nil free nobody without any")
+NOTHING = _set("no never none nothing zero nil free nobody without any")
 DENIALS = _set("not non without excluding")
 NEGATORS = _set("not no never t without cannot neither nor lack fail false untrue")
 # A negation before one of these denies the whole claim; after it, the property of each item.
@@ -76,7 +79,10 @@ LOWER_END, UPPER_END = _set("lower"), _set("upper")
 CENTRE = _set("mean average median")
 LIMIT = _set("bound limit end")
 SIGNIFICANT = _set("significant significance significantly")
+P_VALUES = _set("p sig significance")
+PRONOUNS = _set("it its they their them this that these those our we")
 PERIODS = _set("year quarter month period week day season half annual time fiscal")
+SINCE = _set("since from after")
 YEARLY = _set("year yoy annual y yearly")
 EARLIER = _set("prior previous last before baseline pre initial opening beginning start old original")
 LATER = _set("current this after post final closing ending end new latest")

@@ -1,6 +1,7 @@
 """Propose a bounded set of readings for each clause of a statement, and run them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 from math import log1p
 from typing import NamedTuple
@@ -12,16 +13,17 @@ from tabverify.reasoner.links.linking import Linker
 from tabverify.reasoner.links.mentions import Mention, Notes
 from tabverify.reasoner.links.paraphrase import WordVectors
 from tabverify.reasoner.plans import plans
-from tabverify.reasoner.plans.frame import Frame, Plan
+from tabverify.reasoner.plans.frame import Frame
 from tabverify.reasoner.plans.layout import layout_plans
 from tabverify.reasoner.scene import Check, Scene, untold
 from tabverify.reasoner.syntax import AGGREGATES, PAIRS, Clause, Head
+from tabverify.reasoner.tagger import RIVAL_GAP
 from tabverify.reasoner.terms import MONTHS, terms, weight
 from tabverify.reasoner.view import View
 from tabverify.table import Table
 from tabverify.values import scan_values
 
-MAX_READINGS = 24
+MAX_READINGS, RIVAL_READINGS = 18, 3
 FALLBACK = -6.0  # the log-probability given to a head that is tried though the tagger did not offer it
 
 
@@ -29,28 +31,26 @@ class Reading(NamedTuple):
     """One way to take a clause. Its notes never depend on whether it is true."""
 
     scene: Scene
-    head: Head
     notes: Notes
-    plan: Plan
+    check: Callable[[], Check]
     mentions: Sequence[Mention]
     lacking: str  # the words that the table most plainly lacks
-    denied: bool  # the plan's outcome is to be negated
+    denied: bool  # the check's outcome is to be negated
 
     def run(self) -> Check:
+        if self._lacks_what_it_needs():
+            return untold(f'the table has no "{self.lacking}"')
+        return self.check().negated() if self.denied else self.check()
+
+    def _lacks_what_it_needs(self) -> bool:
+        """Whether a missing name rules out a verdict. How much other missing words matter is learned."""
         note = self.notes.get
         if note("lacks month") and not self.scene.table.cached(LabelIndex).kinds.keys().isdisjoint(MONTHS):
-            return untold(f'the table has no "{self.lacking}"')
+            return True
         unanchored = note("no value claimed") or (note("no attribute named") and note("open attribute"))
-        if (
-            note("lacks year")
-            or note("lacks A")
-            or note("lacks B")
-            or note("lacks S")
-            or (note("lacks M") and unanchored)
-        ):
-            return untold(f'the table has no "{self.lacking}"')
-        check = self.plan[0]()
-        return check.negated() if self.denied else check
+        return any(note(f"lacks {what}") for what in ("year", "A", "B", "S")) or bool(
+            note("lacks M") and unanchored
+        )
 
 
 def propose(
@@ -65,94 +65,79 @@ def propose(
     for at, scene in enumerate(scenes):
         others = [bound[n][0].mentions for n in (*range(at - 1, -1, -1), *range(at + 1, len(scenes)))]
         shared = _clause_notes(scene, bound[at][0], len(scenes))
-        proposals.append(list(islice(_readings(scene, bound[at], others, shared), MAX_READINGS)))
+        readings = list(islice(_readings(scene, bound[at], others, shared), MAX_READINGS))
+        for rival, gap in _rival_clauses(scene.clause):
+            other = Scene(table, statement, rival, values)
+            notes = shared | {"rival role": 1.0, "rival gap": gap / 2}
+            readings += islice(_readings(other, bindings(other, linker)[:1], others, notes), RIVAL_READINGS)
+        if not readings or any(head.measure == "other" for head, _ in scene.clause.heads):
+            readings.append(_no_reading(scene, bound[at][0], shared))
+        proposals.append(readings)
     return proposals
+
+
+def _rival_clauses(clause: Clause) -> Iterator[tuple[Clause, float]]:
+    """The clause with one span in another role. The tagger sees no figures, so "peaks at 32" may name a row."""
+    rivals = list(clause.rivals)
+    roles = [span.role for span in clause.spans]
+    if clause.heads[0][0].quantifier == "top" and "V" in roles and "S" not in roles:
+        subject = clause.spans[roles.index("V")]._replace(role="S")
+        rivals += [(subject, RIVAL_GAP)] * all(span != subject for span, _ in rivals)
+    for rival, gap in rivals:
+        spans = tuple(rival if span.start == rival.start else span for span in clause.spans)
+        yield clause._replace(spans=spans, heads=tuple(one for one in clause.heads if one[1] > -2)), gap
 
 
 def _heads(scene: Scene) -> list[tuple[Head, float]]:
     """The tagger's heads, and the plain lookup: "average basket" or "change" may be a column's name."""
-    clause = scene.clause
-    first = clause.heads[0][0]
-    once = sum(word in lexicon.NEGATORS for _, word in scene.words()) < 2 if first.negated else True
-    heads = [
-        (
-            head._replace(negated=False) if head.quantifier == "none" and once else head,
-            score,
-        )  # "never" is said once
-        for head, score in clause.heads
-        if head.measure != "about" or score > clause.heads[0][1] - 1
-    ]
-    roles = {span.role for span in clause.spans}
-    if first.measure not in ("is", "other", "about", "trend", "cmp") or first.quantifier in ("count", "top"):
-        plain = Head("is", "", first.direction if first.measure in PAIRS else "", first.negated)
-        if roles & {"V", "N"} and all(h[:2] != plain[:2] for h, _ in heads):
-            heads.append((plain, FALLBACK))
+    offered = scene.clause.heads
+    if not offered:
+        return []
+    first, best = offered[0]
+    heads = [(head, score) for head, score in offered if head.measure != "about" or score > best - 1]
+    if first.negated and sum(word in lexicon.NEGATORS for _, word in scene.words()) < 2:
+        # One "never" cannot be both the quantifier and a negation.
+        heads = [(head._replace(negated=head.quantifier != "none"), score) for head, score in heads]
+    computed = first.measure in {*AGGREGATES, *PAIRS} - {"cmp"} or first.quantifier in ("count", "top")
+    if computed and scene.spans("V", "N") and all(head[:2] != ("is", "") for head, _ in heads):
+        heads.append(
+            (Head("is", "", first.direction if first.measure in PAIRS else "", first.negated), FALLBACK)
+        )
     return heads
 
 
 def _readings(
     scene: Scene, bound: Sequence[Binding], others: Sequence[Sequence[Mention]], shared: Notes
 ) -> Iterator[Reading]:
-    heads = _heads(scene)
-    tried = sorted(
-        (
-            (binding, head, score)
-            for binding in bound
-            for head, score in heads
-            if binding is bound[0] or score > -2.5 or head is heads[0][0]
-        ),
-        key=lambda one: -one[2] - 8 * one[0].quality,
-    )
-    found = False
-    for binding, head, score in tried:
-        notes = shared | binding.notes | _head_notes(scene, head, score)
-        lacking = binding.lacking[0].text if binding.lacking else ""
+    """Likelier heads and better links first; a lesser link is tried only under a likely head."""
+    heads = [(head, score) for head, score in _heads(scene) if head.measure != "other"]
+    tried = [(binding, *one) for binding in bound for one in heads if binding is bound[0] or one[1] > -2.5]
+    for binding, head, score in sorted(tried, key=lambda one: -one[2] - 8 * one[0].quality):
+        notes = shared | _head_notes(scene, head, score)
         if head.measure in ("about", "rows", "cols"):
-            for plan in layout_plans(scene, head.measure) if binding is bound[0] else ():
-                found = True
-                yield Reading(
-                    scene,
-                    head,
-                    shared | _head_notes(scene, head, score) | plan[1],
-                    plan,
-                    binding.mentions,
-                    lacking,
-                    head.negated,
-                )
-        elif head.measure != "other":
-            for axis in _axes(scene, head, binding.mentions):
-                mentions = (
-                    inherit(binding.mentions, others, head, head.measure in PAIRS, axis)
-                    if others
-                    else binding.mentions
-                )
-                frame = Frame(scene, head, View(scene.table, axis), mentions)
-                seen = notes | {"by columns": float(axis)}
-                seen["inherits"] = float(len(mentions) > len(binding.mentions))
-                for plan in plans(frame):
-                    found = True
-                    yield Reading(
-                        scene,
-                        head,
-                        seen | plan[1],
-                        plan,
-                        frame.mentions,
-                        lacking,
-                        head.negated and not frame.denies_each,
-                    )
-    if not found or any(head.measure == "other" for head, _ in heads):
-        head, score = next((one for one in heads if one[0].measure == "other"), heads[0])
-        notes = shared | bound[0].notes | _head_notes(scene, head, score) | {"no reading": 1.0}
-        lacking = bound[0].lacking[0].text if bound[0].lacking else ""
-        yield Reading(
-            scene,
-            head,
-            notes,
-            (lambda: untold("no reading of the sentence fits the table"), {}),
-            bound[0].mentions,
-            lacking,
-            False,
-        )
+            for run, more in layout_plans(scene, head.measure) if binding is bound[0] else ():
+                yield Reading(scene, notes | more, run, binding.mentions, binding.lacking, head.negated)
+            continue
+        for axis in _axes(scene, head, binding.mentions):
+            mentions = inherit(binding.mentions, others, head, axis)
+            frame = Frame(scene, head, View(scene.table, axis), mentions)
+            seen = (
+                notes
+                | binding.notes
+                | {"by columns": axis, "inherits": len(mentions) > len(binding.mentions)}
+            )
+            denied = head.negated and not frame.denies_each
+            for run, more in plans(frame):
+                yield Reading(scene, seen | more, run, frame.mentions, binding.lacking, denied)
+
+
+def _no_reading(scene: Scene, binding: Binding, shared: Notes) -> Reading:
+    """The reading that the clause says nothing that the algebra can check."""
+    heads = scene.clause.heads
+    head, score = next((one for one in heads if one[0].measure == "other"), heads[0])
+    notes = shared | binding.notes | _head_notes(scene, head, score) | {"no reading": 1.0}
+    run = partial(untold, "no reading of the sentence fits the table")
+    return Reading(scene, notes, run, binding.mentions, binding.lacking, False)
 
 
 def _axes(scene: Scene, head: Head, mentions: Sequence[Mention]) -> tuple[int, ...]:

@@ -132,10 +132,15 @@ class Scene:
                 if number < 0 or (gain and (self.said & lexicon.LOSS - lexicon.SPENDING or "cash" in label))
                 else 1
             )
-        outlay = (label if not gain else label & self.said) & lexicon.OUTLAY or (
-            not gain and (self.said | set(terms(self.table.section(cell[0])))) & lexicon.OUTLAY
-        )
-        return -1 if number < 0 and outlay else 1
+        if number >= 0 or gain:
+            return -1 if number < 0 and label & self.said & lexicon.OUTLAY else 1
+        if not lexicon.OUTLAY.isdisjoint((*label, *terms(f"{self.statement} {self.table.section(cell[0])}"))):
+            return -1
+        across = axes(self.table)[0].sample(
+            cell[0]
+        )  # a line of accounts that is always in brackets is an outlay
+        is_bracketed = "(" in self.table.grid[cell[0]][cell[1]] and len(across) > 1
+        return -1 if is_bracketed and all(value.number <= 0 and value.unit != "%" for value in across) else 1
 
     def _label(self, cell: Cell) -> tuple[frozenset[str], frozenset[str]]:
         """The terms of a cell's row and column names, outside brackets and inside."""
@@ -145,6 +150,10 @@ class Scene:
             inside = " ".join(_BRACKETED.findall(text))
             self._label_signs[cell] = frozenset(terms(_BRACKETED.sub(" ", text))), frozenset(terms(inside))
         return self._label_signs[cell]
+
+    def is_gain(self, cell: Cell) -> bool:
+        """Whether a cell's line is a result, which may truly be negative, and not an outlay."""
+        return bool(self._label(cell)[0] & lexicon.GAIN)
 
     def lower_is_better(self, cell: Cell) -> bool:
         """Whether a cell's measure is best when small: by its arrow, the caption's word, or its name."""
@@ -170,6 +179,8 @@ class Scene:
         if caption & lexicon.ERRORS and not caption & lexicon.HIGHER_IS_BETTER:
             return True
         value = cell_value(self.table, *cell)
+        if value and self.said & lexicon.SPEED and convert(value, "s"):
+            return True
         return value is not None and value.unit in lexicon.TIME_UNITS
 
     def rising(self, direction: str, cell: Cell) -> bool:

@@ -44,3 +44,6 @@ class Clause(NamedTuple):
     spans: tuple[Span, ...]
     heads: tuple[tuple[Head, float], ...]
     doubt: float = 0.0  # the negative log-probability of the spans and of the negation
+    rivals: tuple[
+        tuple[Span, float], ...
+    ] = ()  # a span in its second likeliest role, and how much less likely

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from heapq import nlargest
 from itertools import accumulate, pairwise
 from math import exp
 from typing import TYPE_CHECKING, NamedTuple
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 MAX_PIECES = 256  # a longer statement is reported as not understood
 PIECES_PER_WORD = 3  # a rare name's tail says nothing of its role; linking sees the whole word
 HEADS_KEPT = 3
+RIVAL_GAP = 2.5  # a role this much less likely than the best, in log-probability, is not tried
 N_FLAGS = 16
 
 # The network gives logits over each of these for every word.
@@ -122,18 +124,22 @@ def decode(text: str, offsets: Sequence[tuple[int, int]], logits: NDArray[np.flo
 
     clauses = []
     for first, last in pairwise([*cuts, len(roles)]):
-        spans = []
+        spans, rivals = [], []
         for begin, end in runs:
             if first <= begin < last:
-                total = scores[begin] if end == begin + 1 else scores[begin:end].sum(0)
-                role = ROLES[1 + total[_AT["role"]][1:].argmax()]
+                mean = (scores[begin] if end == begin + 1 else scores[begin:end].mean(0)).tolist()
+                (best, role), (second, rival) = nlargest(
+                    2, zip(mean[_AT["role"]][1:], ROLES[1:], strict=True)
+                )
+                _, relation = max(zip(mean[_AT["relation"]], RELATIONS, strict=True))
                 start, stop = offsets[begin][0], offsets[end - 1][1]
-                relation = RELATIONS[total[_AT["relation"]].argmax()]
-                absent = exp(total[_AT["absent"].stop - 1] / (end - begin))
-                spans.append(Span(role, relation, start, stop, text[start:stop], absent))
+                spans.append(Span(role, relation, start, stop, text[start:stop], exp(mean[_AT["absent"]][1])))
+                if best - second < RIVAL_GAP:
+                    rivals.append((spans[-1]._replace(role=rival), best - second))
         heads, doubt = _heads(scores[first:last].mean(0).tolist())
         start, stop = offsets[first][0], offsets[last - 1][1]
-        clauses.append(Clause(start, stop, tuple(spans), heads, doubt + max(doubts[first:last])))
+        likeliest = tuple(sorted(rivals, key=lambda one: one[1])[:2])
+        clauses.append(Clause(start, stop, tuple(spans), heads, doubt + max(doubts[first:last]), likeliest))
     return clauses
 
 

@@ -23,13 +23,23 @@ _SAME = {
     "&": "and",
 }
 # Words that rarely tell labels apart count for little, but for more than nothing: "Catalyst A", "Catalyst B".
-_LIGHT = frozenset(map(stem, STOP_WORDS)) - {"no", "not", "non", "without", "other", "may", "all", "us"}
+_LIGHT = frozenset(map(stem, STOP_WORDS)) - {
+    "no",
+    "not",
+    "non",
+    "without",
+    "other",
+    "may",
+    "all",
+    "us",
+    "our",
+}
 _LIGHT |= {"total", "number", "valu", "amount", "fy", "percent", "+"}
 LIGHT_WEIGHT = 0.15
 
 _WORD = re.compile(r"(\d+(?:[.,]\d+)*|(?<![\w.])\.\d+)(?:st\b|nd\b|rd\b|th\b)?|(\bw/o?|[^\W\d_]+|[%#&+])")
 _POSSESSIVE = re.compile(r"\s?['’]s\b")
-_SHORT_YEAR = re.compile(r"(\bfy ?['’]?|\b[qh][1-4] ?['’]|\b[1-4]q)(\d\d)\b")
+_SHORT_YEAR = re.compile(r"(\bfy ?['’]?|\b[qh][1-4](?: ?['’]| (?=[12]\d\b))|\b[1-4]q)(\d\d)\b")
 _CAMEL = re.compile(r"(?<=[a-z]{3})(?=[A-Z][a-z]{2})")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _FOOTNOTE = re.compile("[ᵃᵇᶜᵈᵉᶠᵍ]")

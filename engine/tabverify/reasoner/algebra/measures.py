@@ -325,6 +325,8 @@ class Trend:
         figures = [f for attr in self.attrs if (f := scene.figure(self.view.cell(items[0], attr)))]
         if len(figures) < 2:
             return untold("the table has no series for this")
+        if len({figure.value.unit == "%" for figure in figures if figure.value.kind != "nil"}) > 1:
+            return untold("the table has no series for this")
         amounts = [figure.amount_in(figures[0].value.unit) for figure in figures]
         wanted = (
             0 if self.direction == "same" else 1 if scene.rising(self.direction, figures[0].cells[0]) else -1

@@ -71,7 +71,7 @@ class Pair:
             return same_text(scene, both)
         if a is None or b is None:
             return untold("one of the two sides has no figure in the table")
-        if a.cells == b.cells:
+        if a.cells == b.cells or (a.value.kind == "date") != (b.value.kind == "date"):
             return untold("the table has only one of the two sides")
         claims = scene.claims("V") if self.measure != "cmp" else ()
         if self.measure != "cmp" and not claims and (unread := scene.spans("V")):
@@ -111,10 +111,16 @@ class Pair:
         directed = self.direction not in ("", "same") and claim.value.number >= 0
         falling = directed and not self.scene.rising(self.direction, a.cells[0])
         unit = claim.value.unit
+        if self.measure == "ratio" and a.value.kind == "nil" and claim.value.number:
+            return untold(f"{wording.place(self.scene.table, a.cells[0])} gives no value", a.cells)
         if unit in ("x", "fraction") and (self.measure == "ratio" or unit == "x"):
             # "Three times smaller" and "halved" both speak of a fall.
             figure = _ratio(b, a, "x") if falling and claim.value.amount > 1 else _ratio(a, b, "x")
         elif self.measure == "ratio":
+            if a.value.number < 0 < min(b.value.number, claim.value.number) and not self.scene.is_gain(
+                a.cells[0]
+            ):
+                a = a._replace(value=a.value._replace(number=-a.value.number))  # an outlay's share
             figure = _ratio(a, b, "%" if unit == "%" else "")
         else:
             # A percent is relative and a percentage point absolute, whichever head the tagger chose.

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from tabverify.values import Value, convert
 
-ABOUT = 0.035  # what "about" always allows, as a share of the figure; for a percent, 1.5 points at most
+ABOUT = 0.02  # what "about" always allows, as a share of the figure
 ROUGH = 0.1  # the most that "about" allows a round figure or a fraction
 MULTIPLE = 0.05  # what "twice" or "a third" allows unqualified; plain rounding would let 1.5 be "twice"
 _NOISE = 1e-9
@@ -125,8 +125,7 @@ def tolerance(stated: Value, about: bool) -> float:
     round_step = stated.step
     while 0 < round_step * 10 <= abs(stated.number) and not round(stated.number / round_step) % 10:
         round_step *= 10  # the zeros of "about 1,200" are not significant
-    loose = min(size * ABOUT, 1.5) if stated.unit in ("%", "pp") else size * ABOUT
-    return max(half_step, loose, min(round_step * stated.scale / 2, size * ROUGH))
+    return max(half_step, size * ABOUT, min(round_step * stated.scale / 2, size * ROUGH))
 
 
 def _compare_dates(actual: Value, stated: Value, relation: str) -> Match:

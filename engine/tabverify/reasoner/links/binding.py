@@ -6,13 +6,13 @@ from heapq import nlargest
 from itertools import pairwise
 from typing import NamedTuple
 
-from tabverify.reasoner.lexicon import WHOLE
+from tabverify.reasoner import lexicon
 from tabverify.reasoner.links.filters import filter_links
 from tabverify.reasoner.links.index import COLS, ROWS
 from tabverify.reasoner.links.linking import Linker
 from tabverify.reasoner.links.mentions import Link, Mention, Notes, distance, group
 from tabverify.reasoner.scene import Scene
-from tabverify.reasoner.syntax import Head, Span
+from tabverify.reasoner.syntax import PAIRS, Head, Span
 from tabverify.reasoner.terms import is_figure, terms, weight
 from tabverify.table import Table
 from tabverify.values import parse_value
@@ -23,7 +23,7 @@ NAMING = ("M", "A", "B", "S", "K", "P", "F")
 
 class Binding(NamedTuple):
     mentions: list[Mention]
-    lacking: list[Span]  # spans with words that the table lacks, the gravest first
+    lacking: str  # the span that the table most plainly lacks, if any
     quality: float  # 0 for the best link of every span, and less for each lesser one
     notes: Notes
 
@@ -48,6 +48,14 @@ def bindings(scene: Scene, linker: Linker) -> list[Binding]:
                 ranked = sorted(kept + found, key=lambda link: -link.quality)
                 options[span] = [link for link in ranked[:3] if link.quality > ranked[0].quality - 0.2]
 
+    for span in scene.spans("V"):
+        for said, needed in (
+            (lexicon.PROFITABILITY, lexicon.PROFIT_LINES),
+            (lexicon.SIGNIFICANT, lexicon.P_VALUES),
+        ):
+            if span.relation and said.intersection(terms(span.text)) and not any(map(str.isdigit, span.text)):
+                options[span] = [linker.implied(span._replace(role="M"), needed, named)]
+
     beam: list[tuple[float, tuple[Link, ...]]] = [(0.0, ())]
     for links in options.values():
         grown = (
@@ -62,9 +70,16 @@ def bindings(scene: Scene, linker: Linker) -> list[Binding]:
 def _word_links(scene: Scene, linker: Linker, span: Span) -> list[Link]:
     if span.role == "K":  # a noun such as "models" need not be in the table
         link = linker.links(span, loosely=False)[0]
-        return [Link(link.mentions, 1.0, {"kind linked": float(bool(link.mentions))})]
-    if span.role == "B" and set(terms(span.text)) <= WHOLE:
+        lacks = float(
+            "left out" in link.notes and " " in span.text
+        )  # "coated cathodes" are only some of them
+        return [
+            Link(link.mentions, 1.0, {"kind linked": float(bool(link.mentions)), "kind lacks a word": lacks})
+        ]
+    if span.role == "B" and set(terms(span.text)) <= lexicon.WHOLE:
         return [link for link in linker.links(span, loosely=False) if link.mentions] or [Link([], 1.0)]
+    if span.role == "B" and span.text.lower() in ("margin", "margins"):  # a margin is a share of revenue
+        return linker.links(span._replace(text="revenue"))
     if span.role == "P" and is_figure_claim(scene, span):
         return [Link([], 1.0)]
     links = linker.links(span, loosely=span.role != "F" or scene.claim(span) is None)
@@ -105,7 +120,8 @@ def _bind(scene: Scene, spans: Sequence[Span], links: Sequence[Link], quality: f
     mentions = [mention for link in links for mention in link.mentions]
     mentions = _qualified(mentions)
     mentions += [kin for mention in mentions if (kin := _kindred(scene, mention))]
-    return Binding(mentions, [span for share, span in sorted(lacking, reverse=True) if share], quality, notes)
+    share, worst = max(lacking, default=(0, None))
+    return Binding(mentions, worst.text if worst and share else "", quality, notes)
 
 
 def _qualified(mentions: Sequence[Mention]) -> list[Mention]:
@@ -154,10 +170,10 @@ def _extended_headings(table: Table) -> dict[int, list[int]]:
 
 
 def inherit(
-    own: Sequence[Mention], others: Sequence[Sequence[Mention]], head: Head, paired: bool, axis: int
+    own: Sequence[Mention], others: Sequence[Sequence[Mention]], head: Head, axis: int
 ) -> list[Mention]:
     """What a clause leaves out and its neighbours, nearest first, supply: a subject, a period, a measure."""
-    mentions = list(own)
+    mentions, paired = list(own), head.measure in PAIRS
     roles = {mention.role for mention in own}
     wants_subject = head.quantifier in ("top", "only", "mode") and "S" not in roles
     for clause in others:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from tabverify.reasoner.lexicon import DENIALS
+from tabverify.reasoner.lexicon import DENIALS, PRONOUNS
 from tabverify.reasoner.links.index import CELL, COLS, HEADER, NAME, ROWS, Label, LabelIndex
 from tabverify.reasoner.links.likeness import LabelVectors
 from tabverify.reasoner.links.mentions import Link, Mention, Notes
@@ -11,6 +11,7 @@ from tabverify.reasoner.links.paraphrase import WordVectors
 from tabverify.reasoner.syntax import Span
 from tabverify.reasoner.terms import MONTHS, is_figure, is_fixed, is_year, term, terms, weight, words
 from tabverify.table import Table
+from tabverify.values import parse_value
 
 LEAST_LIKENESS = 0.3
 _COMMON = 64  # a term in more labels than this cannot pick candidates while a rarer one can
@@ -28,16 +29,11 @@ class Linker:
 
     def links(self, span: Span, *, loosely: bool = True) -> list[Link]:
         """The ways to link a span, best first."""
-        phrase = words(span.text)
-        own = [term(word) for word in phrase]
-        if not own:
+        if not (phrase := words(span.text)):
             return self._symbol(span)
-        if (
-            1 < len(own) < 4
-            and (joined := term("".join(phrase))) in self._index.postings
-            and not is_figure(joined)
-        ):
-            phrase, own = ["".join(phrase)], [joined]  # "head count" for "Headcount"
+        if not (phrase := self._naming_words(span, phrase)):
+            return [Link([], 1.0)]
+        own = [term(word) for word in phrase]
         whole = sum(map(weight, set(own)))
         links = []
         for mentions, rest in self._covers(span, own):
@@ -75,6 +71,26 @@ class Linker:
                     twin.mentions[0].fits.update(dict.fromkeys(link.mentions[0].fits, 1.0))
         links.sort(key=lambda link: -link.quality)
         return [link for link in links[:3] if link.quality > links[0].quality - 0.2]
+
+    def _naming_words(self, span: Span, phrase: list[str]) -> list[str]:
+        """A span's words, less those that only look like names."""
+        postings = self._index.postings
+        if 1 < len(phrase) < 4 and (joined := "".join(phrase)).isalpha() and term(joined) in postings:
+            return [joined]  # "head count" for "Headcount"
+        if len(phrase) > 1 and is_figure(phrase[0]) and (value := parse_value(span.text)) and value.unit:
+            labels = postings.get(term(phrase[0]), ())[:_COMMON]
+            if labels and not any(term(phrase[1]) in label.terms for label in labels):
+                return phrase[:1]  # the K of "328 K" is in the heading, and may be another column's name
+        return [word for word in phrase if term(word) not in PRONOUNS or term(word) in postings]
+
+    def implied(self, span: Span, wanted: frozenset[str], named: Sequence[Mention]) -> Link:
+        """The lines that a claimed word needs: "profitable" speaks of a profit, "significant" of a p value."""
+        found = (x for word in sorted(wanted) for x in self._index.postings.get(word, ()) if x.kind != CELL)
+        if not (labels := list(dict.fromkeys(found))):
+            return Link([], 1.0, {} if wanted & self._index.context else _left_out(span, [], 1.0, 1.0))
+        mention = _mention(span, {label: 1.0 for label in labels if label.axis == labels[0].axis})
+        mention.implied = any(m.axis == mention.axis and m.fits.keys() & mention.fits.keys() for m in named)
+        return Link([mention], 1.0)
 
     def _is_complement(self, mention: Mention) -> bool:
         """Whether the label names something else: "sales" is not "Cost of sales"."""
@@ -153,7 +169,7 @@ class Linker:
     def _fit(self, label: Label, common: frozenset[str]) -> float:
         """The share of a label that the statement says; words said outside the span count for less."""
         core = label.core
-        if len(common) == len(core):
+        if len(common) == len(core) or "our" in common:  # "our model" is "Wren (ours)"
             return 1.0
         said = sum(w if t in common else 0.9 * w * (t in self._said) for t, w in core.items())
         denied = any(t in core and t not in common for t in DENIALS)  # "U.S." is not "Non-U.S."
@@ -187,7 +203,7 @@ class Linker:
                 for x in alike
                 if x.label.axis == best.label.axis
                 and abs(x.said - best.said) < 0.01
-                and x.score > best.score - 0.15
+                and x.score > best.score - 0.1
             }
             alike = [x for x in alike if x.label not in together]
             notes = {
@@ -248,6 +264,7 @@ def _left_out(span: Span, left: list[str], share: float, fit: float) -> Notes:
         f"lacks {span.role}": float(whole),
         "lacks year": float(any(map(is_year, left))),
         "lacks month": float(any(t in MONTHS for t in left)),
+        "lacks only letters": float(all(len(t) < 3 and not is_figure(t) for t in left)),
         "lacks figure": float(any(map(is_figure, left))),
         "unsaid": 1 - fit,
         "absent": span.absent,

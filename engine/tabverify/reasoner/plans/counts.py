@@ -30,6 +30,7 @@ def quantified_plans(frame: Frame, scope: Scope) -> Iterator[Plan]:
         items = sorted({*items, *subject})
     if head.direction == "same" and not frame.parts["A"] + frame.parts["B"]:
         yield from ((run, base | {"all alike": 1.0}) for run in _alike(frame, items, subject))
+        return
     for measure, notes in measures_of(frame, scope):
         field = measure.field(items) if isinstance(measure, Pair) else items
         yield partial(_fold, frame, measure, field, subject, claims), base | notes

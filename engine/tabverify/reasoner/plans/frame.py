@@ -8,10 +8,11 @@ from tabverify.reasoner import lexicon
 from tabverify.reasoner.links.index import COLS, ROWS
 from tabverify.reasoner.links.mentions import Group, Mention, Notes, contradictory, group
 from tabverify.reasoner.periods import in_time_order
+from tabverify.reasoner.plans.rewrites import with_ranges, with_yes_filters
 from tabverify.reasoner.scene import Check, Scene
 from tabverify.reasoner.syntax import AGGREGATES, PAIRS, Head
 from tabverify.reasoner.terms import terms
-from tabverify.reasoner.view import Axis, Lines, View, yes_or_no
+from tabverify.reasoner.view import Axis, Lines, View
 
 Plan = tuple[Callable[[], Check], Notes]  # how to run a reading, and what the ranker knows of it
 
@@ -40,7 +41,7 @@ class Frame:
         self.scene, self.head, self.view = scene, head, view
         self.notes: Notes = {}
         self.parts: dict[str, list[Mention]] = {role: [] for role in "MABSPK"}
-        mentions = _with_yes_filters(scene, head, view, mentions)
+        mentions = with_yes_filters(scene, head, view, with_ranges(scene, head, view, mentions))
         self.mentions = mentions
         # A line where a name or a filter's figure was found is thereby spoken for: "the Civil team".
         self.spent: tuple[set[int], set[int]] = (set(), set())
@@ -62,16 +63,12 @@ class Frame:
         opens = [span.start for span in self.scene.spans("N")] or [
             at for at, x in words if x in lexicon.QUANTIFYING
         ]
-        if self.head.direction == "same" and not denials:
-            return True  # "each is different"
-        return self.head.quantifier == "none" or (bool(opens) and (not denials or denials[-1] > opens[0]))
+        return self.head.quantifier == "none" or not opens or not denials or denials[-1] > opens[0]
 
     def _part(self, mention: Mention) -> str:
         role, head = mention.role, self.head
-        if role in "AB" and (head.measure in PAIRS or head.measure == "trend"):
+        if role in "AB" and head.measure in PAIRS:
             return role
-        if role in "AB" and head.measure in AGGREGATES:
-            return role if {span.role for span in self.scene.spans("A", "B")} == {"A", "B"} else "M"
         if role == "P" and head.quantifier in ("top", "mode") and not self.scene.spans("S"):
             role = "S"
         if role == "S" and head.quantifier in ("top", "only", "mode") and mention.axis == self.view.axis:
@@ -215,49 +212,13 @@ class Frame:
         free = [line for line in attrs.data if line not in self.spent[attrs.axis]]
         return [line for line in free if attrs.sample(line)] if attrs.axis == COLS else free
 
-    def span_of(self, axis: Axis, lines: Lines) -> Lines:
-        """The lines from B to A, where the clause names two ends."""
-        ends = [line for role in "AB" for m in self.on(axis, role) for line in m.fits if line in lines]
-        if not ends:
-            return lines
-        order = next((one for one in in_time_order(lines, axis.period) if set(ends) <= set(one)), list(lines))
-        places = [order.index(end) for end in ends]
-        first = min(places) if self.on(axis, "B") else 0
-        last = max(places) if self.on(axis, "A") else len(order)
-        return order[first : last + 1]
-
-
-def _with_yes_filters(scene: Scene, head: Head, view: View, mentions: Sequence[Mention]) -> Sequence[Mention]:
-    """A yes-or-no attribute beside another picks items: "the lightest of those with a touchscreen"."""
-    named = [mention for mention in mentions if mention.axis != view.axis and mention.role in "MFP"]
-    if not (head.quantifier or head.measure in AGGREGATES) or (len(named) < 2 and not scene.spans("V")):
-        return mentions
-    if any(yes_or_no(span.text) is not None for span in scene.spans("P")):
-        return mentions
-    swapped: dict[Mention, Mention] = {}
-    for mention in named:
-        attr = max(mention.fits, key=mention.fits.__getitem__, default=None)
-        if (
-            attr is not None
-            and not mention.filtered
-            and view.attrs.is_yes_or_no(attr)
-            and len(swapped) + 1 < max(len(named), 2)
-        ):
-            before = terms(scene.statement[max(0, mention.span.start - 12) : mention.span.start])
-            wanted = not {"without", "no", "non", "lack"}.intersection(before)
-            cells = ((item, view.cell(item, attr)) for item in view.items.data)
-            fits = {item: 1.0 for item, (row, col) in cells if yes_or_no(view.table.grid[row][col]) is wanted}
-            swapped[mention] = Mention(
-                mention.span._replace(role="F"), view.axis, fits, frozenset({attr}), filtered=True
-            )
-    return [swapped.get(mention, mention) for mention in mentions]
-
 
 def _with_figures(axis: Axis, found: Group) -> Group:
     if len(found.lines) > 50:
         return found
     return found._replace(
-        lines=[x for x in found.lines if axis.sample(x)] or [x for x in found.near[:50] if axis.sample(x)]
+        lines=[x for x in found.lines if axis.sample(x) or axis.is_yes_or_no(x)]
+        or [x for x in found.near[:50] if axis.sample(x)]
     )
 
 

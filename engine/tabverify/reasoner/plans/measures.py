@@ -32,9 +32,7 @@ def _aggregates(frame: Frame, scope: Scope) -> Iterator[tuple[Measure, Notes]]:
     claims = (scene.claims("V", "VA") or ([] if head.quantifier else scene.claims("N")))[:1]
     for chosen, notes in frame.attributes():
         chosen = [suited(frame, claims[0], one) for one in chosen] if claims else chosen
-        lines = frame.span_of(
-            view.attrs, sorted({x for one in chosen for x in view.attrs.without_totals(one)})
-        )
+        lines = sorted({x for one in chosen for x in view.attrs.without_totals(one)})
         suits = [affinity(claim, view.attrs.sample(line)) for claim in claims for line in lines[:1]]
         notes = notes | unit_notes(suits) | {"many attributes": float(len(lines) > 1)}
         yield Aggregate(scene, view, head.measure, lines, claims), notes
@@ -61,9 +59,8 @@ def _orders(frame: Frame, scope: Scope, lines: Lines) -> Iterator[tuple[Lines, N
     lines = view.attrs.without_totals(lines)
     timed = in_time_order(lines, view.attrs.period)
     if 2 * sum(map(len, timed)) > len(lines):
-        yield frame.span_of(view.attrs, timed[0]), {"by time": 1.0, "several series": float(len(timed) > 1)}
+        yield timed[0], {"by time": 1.0, "several series": float(len(timed) > 1)}
         return
-    lines = frame.span_of(view.attrs, lines)
     for mention in frame.on(view.items, "K", "M"):
         keys = group([mention])[0].lines
         if len(keys) == 1 and view.items.sample(keys[0]) and not (scope.named and keys[0] in scope.items):

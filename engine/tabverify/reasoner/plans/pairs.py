@@ -11,9 +11,8 @@ from tabverify.reasoner.links.mentions import Group, Notes
 from tabverify.reasoner.periods import in_time_order
 from tabverify.reasoner.plans.frame import Frame, narrowed
 from tabverify.reasoner.plans.levels import suited
+from tabverify.reasoner.plans.rewrites import MAX_SERIES
 from tabverify.reasoner.view import Axis, Lines
-
-MAX_SERIES = 400  # an implied period is looked for among this many lines; past it the periods must be named
 
 LinePairs = Sequence[tuple[Lines, Lines]]
 
@@ -33,9 +32,9 @@ def pair_measures(frame: Frame) -> Iterator[tuple[Pair, Notes]]:
         yield from _steps(frame)
     for attr_pairs, notes in _attr_pairs(frame, a_attrs, b_attrs, by_items):
         item_pairs = _matched([one.lines for one in a_items], [one.lines for one in b_items])
-        grouped = any(len(items or ()) > 1 for pair in item_pairs for items in pair)
+        grouped = countable = any(len(items) > 1 for pair in item_pairs for items in pair)
         grouped |= any(len(attrs) > 1 for pair in attr_pairs for attrs in pair) and "implied sum" not in notes
-        for how in _ways(frame, notes) if grouped else ("sum",):
+        for how in _ways(frame, countable) if grouped else ("sum",):
             sides = [
                 (Side(a_lines or None, a, how), Side(b_lines or None, b, how))
                 for a_lines, b_lines in item_pairs
@@ -74,9 +73,9 @@ def _steps(frame: Frame) -> Iterator[tuple[Pair, Notes]]:
         )
 
 
-def _ways(frame: Frame, notes: Notes) -> tuple[str, ...]:
+def _ways(frame: Frame, countable: bool) -> tuple[str, ...]:
     """How a side of several cells may become one figure."""
-    counted = ("count",) * (frame.view.axis == ROWS and frame.head.direction != "same")
+    counted = ("count",) * (countable and frame.view.axis == ROWS)
     return (*counted, "sum", "each", "any", *("mean",) * bool(frame.scene.said & lexicon.CENTRE))
 
 

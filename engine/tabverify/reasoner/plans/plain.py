@@ -35,7 +35,7 @@ def plain_plans(frame: Frame, scope: Scope) -> Iterator[Plan]:
     items, head = frame.view.items, frame.head
     for measure, notes in measures_of(frame, scope):
         if isinstance(measure, Aggregate):
-            lines = frame.span_of(items, list(chain(*map(items.without_totals, scope.groups))))
+            lines = list(chain(*map(items.without_totals, scope.groups)))
             yield (
                 partial(measure.check, lines),
                 notes | {"one cell": float(len(lines) * len(measure.attrs) == 1)},
