@@ -25,6 +25,7 @@ from tabverify.values import scan_values
 
 MAX_READINGS, RIVAL_READINGS = 18, 3
 FALLBACK = -6.0  # the log-probability given to a head that is tried though the tagger did not offer it
+_ALSO_USES = {"": "NR", "count": "N", "distinct": "N", "top": "RP", "mode": "P"}  # roles, by quantifier
 
 
 class Reading(NamedTuple):
@@ -40,7 +41,10 @@ class Reading(NamedTuple):
     def run(self) -> Check:
         if self._lacks_what_it_needs():
             return untold(f'the table has no "{self.lacking}"')
-        return self.check().negated() if self.denied else self.check()
+        check = self.check()
+        if check.holds and self.notes.get("figure unchecked"):
+            return untold("a figure in the sentence could not be placed", check.cells)
+        return check.negated() if self.denied else check
 
     def _lacks_what_it_needs(self) -> bool:
         """Whether a missing name rules out a verdict. How much other missing words matter is learned."""
@@ -103,6 +107,12 @@ def _heads(scene: Scene) -> list[tuple[Head, float]]:
         heads.append(
             (Head("is", "", first.direction if first.measure in PAIRS else "", first.negated), FALLBACK)
         )
+    if (
+        first.measure == "cmp"
+        and scene.claims("V")
+        and all(head.measure not in ("diff", "pct") for head, _ in heads)
+    ):
+        heads.append((first._replace(measure="diff"), FALLBACK))
     return heads
 
 
@@ -149,22 +159,19 @@ def _axes(scene: Scene, head: Head, mentions: Sequence[Mention]) -> tuple[int, .
 
 
 def _head_notes(scene: Scene, head: Head, score: float) -> Notes:
-    notes = {"head doubt": -score / 3, f"is {head.measure}": 1.0, f"for {head.quantifier}": 1.0}
-    notes[f"goes {head.direction}"] = 1.0
-    notes["negated"] = float(head.negated)
-    used = {"V", "VA", "VB", "P"} if head.measure in ("is", "about") else {"V", "VA", "VB"}
-    if head.measure in ("cmp", "trend") and head.quantifier != "top":
-        used.remove("V")
-    used |= {
-        "count": {"N"},
-        "distinct": {"N"},
-        "top": {"R", "P"},
-        "": {"N", "R"} if head.measure != "cmp" else set(),
-    }.get(head.quantifier, set())
-    notes["claim unused"] = float(
-        any(span.role not in used for span in scene.spans("V", "VA", "VB", "N", "R", "P"))
+    """The head itself, and whether it leaves something that the clause states unused."""
+    notes = dict.fromkeys((f"is {head.measure}", f"for {head.quantifier}", f"goes {head.direction}"), 1.0)
+    used = {"V", "VA", "VB", *_ALSO_USES.get(head.quantifier, ())}
+    if head.measure in ("is", "about"):
+        used.add("P")
+    counted = head.quantifier in ("count", "distinct") and not scene.spans("N")
+    figures = [claim for claim in scene.claims("V")[counted:] if any(map(str.isdigit, claim.text))]
+    room = {"cmp": head.quantifier == "top", "about": 0, **dict.fromkeys(AGGREGATES, 1)}.get(
+        head.measure, len(figures)
     )
-    return notes
+    notes["figure unchecked"] = float(len(figures) > room)
+    notes["claim unused"] = float(any(span.role not in used for span in scene.spans("V", "N", "R", "P")))
+    return notes | {"head doubt": -score / 3, "negated": float(head.negated)}
 
 
 def _clause_notes(scene: Scene, binding: Binding, clauses: int) -> Notes:

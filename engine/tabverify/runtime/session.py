@@ -4,6 +4,7 @@ import ctypes
 import os
 from collections.abc import Mapping, Sequence
 from contextlib import redirect_stdout
+from functools import cache
 from io import StringIO
 from pathlib import Path
 from typing import Any, Literal
@@ -35,6 +36,12 @@ _PROBE = bytes.fromhex(
     "08083a330a100a017812017922084964656e746974791201675a0d0a017812080a06080112020a00"
     "620d0a017912080a06080112020a0042021011"
 )
+# One MatMulInteger node, 2x4 by 4x2.
+_INT8_PROBE = bytes.fromhex(
+    "08083a5c0a180a01610a0162120179220d4d61744d756c496e74656765721201675a130a0161120e0a0c080212080a02"
+    "08020a0208045a130a0162120e0a0c080312080a0208040a02080262130a0179120e0a0c080612080a0208020a020802"
+    "42040a001011"
+)
 
 
 def resolve_device(device: str) -> Device:
@@ -64,6 +71,16 @@ def _cuda_loads() -> bool:
         ort.set_default_logger_severity(_WARNING)
 
 
+@cache
+def _int8_saturates() -> bool:
+    """Tried, because ONNX Runtime's remedy also applies on some CPUs with VNNI, at nearly twice the time."""
+    options = ort.SessionOptions()
+    options.intra_op_num_threads = 1
+    feeds = {"a": np.full((2, 4), 255, np.uint8), "b": np.full((4, 2), 127, np.int8)}
+    (product,) = ort.InferenceSession(_INT8_PROBE, options, providers=[_CPU]).run(None, feeds)
+    return bool((product != 4 * 255 * 127).any())
+
+
 def _open(model: str | bytes, device: Device, threads: int) -> Any:
     options = ort.SessionOptions()
     options.intra_op_num_threads = threads
@@ -71,7 +88,8 @@ def _open(model: str | bytes, device: Device, threads: int) -> Any:
     # Workers spin between the operators of one run, where waking them costs more, and never between runs.
     options.add_session_config_entry("session.force_spinning_stop", "1")
     # On x86 without VNNI, signed 8-bit weights saturate; there, this makes them unsigned on loading.
-    options.add_session_config_entry("session.x64quantprecision", "1")
+    if _int8_saturates():
+        options.add_session_config_entry("session.x64quantprecision", "1")
     # A memory pattern is kept for every input shape seen, and lengths vary.
     options.enable_mem_pattern = False
     providers = [_CUDA, _CPU] if device == "cuda" else [_CPU]

@@ -90,7 +90,9 @@ def build_tagger(
     )
     model = tagger.train_tagger(sources, encoder, kept, job.work / "checkpoints" / f"{folder.name}.pt")
     unseen = [to_words(one, encoder, marks_absence=True) for one in own if is_held_out(one.example)]
-    return tagger.export_tagger(model, folder, [tagger.features(one, encoder) for one in unseen[::7]])
+    return tagger.export_tagger(
+        model, folder, job.work / "fp32" / folder.name, [tagger.features(one, encoder) for one in unseen[::7]]
+    )
 
 
 def ranker_examples(

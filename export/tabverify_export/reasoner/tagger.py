@@ -101,8 +101,8 @@ def train_tagger(
 
 
 @torch.no_grad()
-def export_tagger(model: Any, folder: Path, samples: Sequence[Features]) -> dict[str, float]:
-    """Write the int8 and CUDA graphs, after checking them against PyTorch on sentences of many lengths."""
+def export_tagger(model: Any, folder: Path, exact: Path, samples: Sequence[Features]) -> dict[str, float]:
+    """Write the int8 and CUDA graphs, and the fp32 one to `exact`; check all three against PyTorch."""
     inputs = [{name: array[None] for name, array in one.items() if name != "targets"} for one in samples]
     expected = [
         model(**{name: torch.from_numpy(x) for name, x in one.items()}).logits[0].numpy() for one in inputs
@@ -123,6 +123,8 @@ def export_tagger(model: Any, folder: Path, samples: Sequence[Features]) -> dict
     fused = trace(model, BertOnnxConfig(model.config, "token-classification"))
     graphs.write_fp32(fused, folder)
     error = max(float(np.abs(a - b).max()) for a, b in zip(logits(graphs.GRAPH), expected, strict=True))
+    exact.mkdir(parents=True, exist_ok=True)
+    graphs.write_fp32(fused, exact)
     graphs.write_int8(fused, folder)
     report = {"fp32_logit_error": error, "int8_role_agreement": agreement(graphs.GRAPH)}
     report["cuda_graph_role_agreement_on_cpu"] = agreement(graphs.CUDA_GRAPH)

@@ -332,6 +332,16 @@ class Trend:
             0 if self.direction == "same" else 1 if scene.rising(self.direction, figures[0].cells[0]) else -1
         )
         steps = [(after > before) - (after < before) for before, after in pairwise(amounts)]
+        ends = [(figures[0], claim) for claim in scene.claims("VB")] + [
+            (figures[-1], x) for x in scene.claims("VA")
+        ]
+        ends += [
+            (figures[-1], x)
+            for x in scene.claims("V")
+            if x.text[:2].strip("$€£")[:1].isdigit() and x.value.unit != "year"
+        ]
+        if not (stated := every(meets(scene, figure, claim) for figure, claim in ends)).holds and ends:
+            return stated
         broken = next((at for at, step in enumerate(steps) if step != wanted), None)
         shown = figures if broken is None else figures[broken : broken + 2]
         cells = [figure.cells[0] for figure in shown]
