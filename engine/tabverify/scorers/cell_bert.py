@@ -1,19 +1,22 @@
 """CellBERT: each cell, with its row and column header, as the premise of the statement."""
 
 from collections.abc import Collection, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 from tokenizers import Tokenizer
 
 from tabverify.matching import terms
+from tabverify.runtime.batching import pad
 from tabverify.runtime.bundle import Member
 from tabverify.scorers.base import Opinion, Query
-from tabverify.scorers.network import Network, load_tokenizer
+from tabverify.scorers.network import Network, load_tokenizer, softmax
 from tabverify.table import Table
 from tabverify.table.grid import Cell, clean
 
 HEADERS = ("row", "column")
+_BATCH, _LENGTH_STEP = 16, 3  # on the CPU: larger batches gain nothing, and padding costs
 _CHARS_A_TOKEN = 20  # no text that fits is longer, and a huge cell is cut before it is tokenized
 
 
@@ -88,10 +91,24 @@ class CellBertScorer:
         listed = np.argsort(-matches, kind="stable")[: np.count_nonzero(matches >= self.min_matches)]
         chosen = [premises[place] for place in listed[: self.max_premises]]
         encoded = [self.encoder.encode(premise.text, query.statement) for premise in chosen]
-        answers = self.network.probabilities([features for features, _ in encoded])
+        answers = self._relevance([features for features, _ in encoded])
         cells = {
-            cell: answer["relevant"]
-            for premise, answer in zip(chosen, answers, strict=True)
-            for cell in premise.cells
+            cell: answer for premise, answer in zip(chosen, answers, strict=True) for cell in premise.cells
         }
         return Opinion(cells=cells, pruned=len(chosen) < len(listed) or any(cut for _, cut in encoded))
+
+    def _relevance(self, sequences: Sequence[dict[str, np.ndarray]]) -> list[float]:
+        """One query's cells share batches. No other query's join them, so int8's scales cannot carry over."""
+        session = self.network.session
+        if session.device != "cpu":
+            return [answer["relevant"] for answer in self.network.probabilities(sequences)]
+        steps = [len(features["input_ids"]) // _LENGTH_STEP for features in sequences]
+        relevance, output = np.zeros(len(sequences)), self.network.labels.index("relevant")
+        for _, group in groupby(sorted(range(len(steps)), key=steps.__getitem__), steps.__getitem__):
+            places = list(group)
+            for start in range(0, len(places), _BATCH):
+                chosen = places[start : start + _BATCH]
+                batch = pad([sequences[place] for place in chosen])
+                logits = session.run({name: batch[name] for name in session.inputs})[0]
+                relevance[chosen] = softmax(logits)[:, output]
+        return relevance.tolist()
