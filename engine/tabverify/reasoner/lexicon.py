@@ -68,7 +68,8 @@ QUANTIFYING = _set(
 # A side that needs no label: the total, the rest, or the period before.
 WHOLE = _set(
     "all the total whole overall entire company group other others rest any every a year quarter month "
-    "period prior previous last earlier ago before preceding yoy y over on"
+    "period prior previous last earlier ago before preceding yoy y over on "
+    "baseline competitor rival peer existing work model method approach system"
 )
 JOINING = _set("and or nor plus well both versus vs together along")
 TOGETHER = _set("combined together sum collectively jointly plus")

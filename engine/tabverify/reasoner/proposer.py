@@ -99,9 +99,13 @@ def _heads(scene: Scene) -> list[tuple[Head, float]]:
         return []
     first, best = offered[0]
     heads = [(head, score) for head, score in offered if head.measure != "about" or score > best - 1]
-    if first.negated and sum(word in lexicon.NEGATORS for _, word in scene.words()) < 2:
-        # One "never" cannot be both the quantifier and a negation.
-        heads = [(head._replace(negated=head.quantifier != "none"), score) for head, score in heads]
+    denials = [at for at, word in scene.words() if word in lexicon.NEGATORS] if first.negated else []
+    if first.negated and len(denials) < 2:
+        # One word denies once: not as both "never" and a negation, nor if it is part of "Not started".
+        quoted = any(span.start <= at < span.end for span in scene.spans("P") for at in denials)
+        heads = [
+            (head._replace(negated=head.quantifier != "none" and not quoted), score) for head, score in heads
+        ]
     computed = first.measure in {*AGGREGATES, *PAIRS} - {"cmp"} or first.quantifier in ("count", "top")
     if computed and scene.spans("V", "N") and all(head[:2] != ("is", "") for head, _ in heads):
         heads.append(

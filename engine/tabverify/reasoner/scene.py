@@ -20,6 +20,7 @@ _VERBS = {
     for word, times in (("doubles", 2), ("triples", 3), ("halves", 0.5))
 }
 _VERBS["once"] = Value("number", 1.0)
+_PLACED = re.compile(r"\b(?:ranked|ranks|placed|finish\w*|sits?|sat|standings)\b", re.IGNORECASE)
 _BRACKETED = re.compile(r"\(([^()]*)\)")
 _WORD = re.compile(r"\([^()]*\)|[^\W\d_]+")
 
@@ -187,7 +188,9 @@ class Scene:
         """Whether a direction means a larger figure in this cell's measure."""
         if direction in ("better", "worse"):
             return (direction == "better") != self.lower_is_better(cell)
-        return direction != "down"
+        # "Ranked higher" and "finished above" mean a smaller position.
+        placed = _PLACED.search(self.statement) and self._label(cell)[0] & lexicon.STANDINGS
+        return (direction != "down") != bool(placed)
 
 
 def _claim(span: Span, values: Sequence[tuple[int, int, Value]]) -> Claim | None:

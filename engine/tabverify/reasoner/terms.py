@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 
 from tabverify.matching.tokens import STOP_WORDS, stem
@@ -17,6 +18,7 @@ _SAME = {
     **dict.fromkeys(("fiscal", "fy"), "fy"),
     **dict.fromkeys(("quarter", "quarters", "qtr"), "q"),
     **dict.fromkeys(("without", "w/o"), "without"),
+    **dict.fromkeys(("lost", "lose", "loses", "losing"), "loss"),
     "sept": "sep",
     "w/": "with",
     "#": "number",
@@ -91,6 +93,14 @@ def is_figure(term_: str) -> bool:
 def is_fixed(term_: str) -> bool:
     """Whether a term has no synonym: a figure or a month."""
     return is_figure(term_) or term_ in MONTHS
+
+
+def figures_out_of_order(said: Sequence[str], label: Sequence[str]) -> bool:
+    """Whether a score's figures do not run as in the label: 3 - 1 is not 1 - 3. A date has no one order."""
+    ours = [term_ for term_ in said if is_figure(term_)]
+    if len(ours) < 2 or len(ours) < len(said) - 1 or any(map(is_year, ours)):
+        return False
+    return f" {' '.join(ours)} " not in f" {' '.join(filter(is_figure, label))} "
 
 
 def is_year(word: str) -> bool:

@@ -17,7 +17,7 @@ from tabverify.reasoner.lexicon import DENIALS
 from tabverify.reasoner.links.index import COLS
 from tabverify.reasoner.links.mentions import Mention
 from tabverify.reasoner.scene import MAX_CELLS, Check, Figure, Scene, untold
-from tabverify.reasoner.terms import is_figure, terms, weight
+from tabverify.reasoner.terms import figures_out_of_order, terms, weight
 from tabverify.reasoner.view import Cell, Lines, View, axes, cell_value, yes_or_no
 from tabverify.values import Value, parse_value
 
@@ -149,10 +149,7 @@ class TextTest:
             found = False  # another cell is just these words, so this longer text is another value
         if not found and self.figure and cell_value(scene.table, *cell):
             return untold(f'"{self.text}" was not understood as a figure')
-        if found and len(figures := [term for term in wanted if is_figure(term)]) == 2 and len(wanted) == 2:
-            found = (figures[0], figures[1]) in pairwise(
-                term for term in held if is_figure(term)
-            )  # a score has an order
+        found = found and not figures_out_of_order(wanted, held)
         if DENIALS.intersection(held[:1]) and DENIALS.isdisjoint(wanted):
             found = False  # "started" is not "Not started"
         return _quoted(scene, cell, found, self.text)

@@ -27,6 +27,7 @@ class Ranking:
     direction: str
     subjects: Sequence[Lines]
     groups: Sequence[Lines] = ()  # where items are ranked in groups, by a sum or a mean
+    listed: bool = True  # several subjects share the top places; otherwise they all describe the one leader
 
     def check(self, measure: Measure, claims: Sequence[Claim] = ()) -> Check:
         return self.run(measure, claims)[0]
@@ -36,7 +37,9 @@ class Ranking:
         scene = self.scene
         ranks = scene.claims("R")
         place = max(1, round(ranks[0].value.number)) if ranks else 1
-        within = len(self.subjects) if not ranks else place if ranks[0].relation[:1] == "<" else 0
+        within = (
+            len(self.subjects) * self.listed if not ranks else place if ranks[0].relation[:1] == "<" else 0
+        )
         entries, size = self._entries(measure, max(place, within))
         if not entries:
             return untold("the table has no figures to rank"), ()

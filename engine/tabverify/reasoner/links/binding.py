@@ -83,6 +83,9 @@ def _word_links(scene: Scene, linker: Linker, span: Span) -> list[Link]:
     if span.role == "P" and is_figure_claim(scene, span):
         return [Link([], 1.0)]
     links = linker.links(span, loosely=span.role != "F" or scene.claim(span) is None)
+    if span.role == "M" and links[0].quality < 0.7 and lexicon.PROFITABILITY.issuperset(terms(span.text)):
+        implied = linker.implied(span, lexicon.PROFIT_LINES, ())  # "lost $5 million" is a net income
+        links = [replace(implied, quality=0.7), *links] if implied.mentions else links
     if span.role == "P":  # a claimed text that the table lacks is false, not unknown: keep it as a claim
         for link in links:
             if "left out" in link.notes:

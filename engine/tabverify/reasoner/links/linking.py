@@ -9,7 +9,17 @@ from tabverify.reasoner.links.likeness import LabelVectors
 from tabverify.reasoner.links.mentions import Link, Mention, Notes
 from tabverify.reasoner.links.paraphrase import WordVectors
 from tabverify.reasoner.syntax import Span
-from tabverify.reasoner.terms import MONTHS, is_figure, is_fixed, is_year, term, terms, weight, words
+from tabverify.reasoner.terms import (
+    MONTHS,
+    figures_out_of_order,
+    is_figure,
+    is_fixed,
+    is_year,
+    term,
+    terms,
+    weight,
+    words,
+)
 from tabverify.table import Table
 from tabverify.values import parse_value
 
@@ -124,7 +134,6 @@ class Linker:
         keys = [t for t in want if weight(t) == 1] or list(want)
         lists = sorted((postings[t] for t in keys if t in postings), key=len)
         shared: dict[tuple[int, frozenset[str]], dict[Label, float]] = {}
-        figures = [t for t in wanted if is_figure(t)]
         seen: set[Label] = set()
         for labels in lists:
             if seen and len(labels) > _COMMON:
@@ -133,8 +142,8 @@ class Linker:
                 if label not in seen:
                     seen.add(label)
                     common = want.intersection(label.terms)
-                    if len(figures) > 1 and _reversed(figures, label.terms):
-                        continue  # 3 - 1 is not 1 - 3
+                    if len(common) == len(want) > 1 and figures_out_of_order(wanted, label.terms):
+                        continue
                     shared.setdefault((label.axis, common), {})[label] = self._fit(label, common)
 
         best: dict[int, tuple[float, frozenset[str]]] = {}
@@ -249,11 +258,6 @@ def _compatible(mention: Mention, others: Sequence[Mention]) -> bool:
         or (mention.axis == COLS and min(max(other.fits.values()), max(mention.fits.values())) > 0.95)
         for other in others
     )
-
-
-def _reversed(figures: list[str], label: tuple[str, ...]) -> bool:
-    theirs = [t for t in label if t in figures]
-    return theirs != figures and sorted(theirs) == sorted(figures) and not any(map(is_year, figures))
 
 
 def _left_out(span: Span, left: list[str], share: float, fit: float) -> Notes:

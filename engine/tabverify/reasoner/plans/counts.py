@@ -9,7 +9,7 @@ from tabverify.reasoner.algebra.measures import Measure, outcomes
 from tabverify.reasoner.algebra.pairs import Pair, all_different, same_text
 from tabverify.reasoner.algebra.rounding import Claim
 from tabverify.reasoner.links.index import COLS, ROWS
-from tabverify.reasoner.links.mentions import Notes, group
+from tabverify.reasoner.links.mentions import Notes, contradictory, group
 from tabverify.reasoner.plans.frame import Frame, Plan, Scope
 from tabverify.reasoner.plans.measures import measures_of
 from tabverify.reasoner.scene import Check
@@ -59,7 +59,7 @@ def subjects_of(frame: Frame) -> list[Lines] | None:
     ):
         return None
     groups = frame.groups(frame.view.items, frame.parts["S"])
-    if len(groups) > 1 and not frame.listed(groups):
+    if len(groups) > 1 and ((frame.view.axis == ROWS and contradictory(groups)) or not frame.listed(groups)):
         frame.notes["split subject"] = 1.0
     return [one.lines for one in groups]
 

@@ -61,7 +61,7 @@ def _text_tests(frame: Frame, groups: list[Group], figures: bool) -> tuple[list[
     """A test for each claimed text, and the groups that are left for figures."""
     scene, view = frame.scene, frame.view
     tests, notes, groups = [], {}, list(groups)
-    elsewhere = {m.span for role in "MS" for m in frame.parts[role]}
+    elsewhere = {m.span for role in "MS" for m in frame.parts[role]} - {m.span for m in frame.parts["P"]}
     spans = [span for span in scene.spans("P") if not is_figure_claim(scene, span)]
     spans += [span for span in scene.spans("V") if scene.claim(span) is None]
     for span in spans:

@@ -32,7 +32,8 @@ def pair_measures(frame: Frame) -> Iterator[tuple[Pair, Notes]]:
         yield from _steps(frame)
     for attr_pairs, notes in _attr_pairs(frame, a_attrs, b_attrs, by_items):
         item_pairs = _matched([one.lines for one in a_items], [one.lines for one in b_items])
-        grouped = countable = any(len(items) > 1 for pair in item_pairs for items in pair)
+        grouped = any(len(items) > 1 for pair in item_pairs for items in pair)
+        countable = grouped and head.direction not in ("better", "worse")
         grouped |= any(len(attrs) > 1 for pair in attr_pairs for attrs in pair) and "implied sum" not in notes
         for how in _ways(frame, countable) if grouped else ("sum",):
             sides = [
@@ -76,7 +77,13 @@ def _steps(frame: Frame) -> Iterator[tuple[Pair, Notes]]:
 def _ways(frame: Frame, countable: bool) -> tuple[str, ...]:
     """How a side of several cells may become one figure."""
     counted = ("count",) * (countable and frame.view.axis == ROWS)
-    return (*counted, "sum", "each", "any", *("mean",) * bool(frame.scene.said & lexicon.CENTRE))
+    return (
+        *counted,
+        "sum",
+        "each",
+        "any",
+        *("mean",) * bool(frame.scene.said & lexicon.CENTRE or not countable),
+    )
 
 
 def _each(side: Side) -> list[Side]:

@@ -80,7 +80,10 @@ def _ranking(frame: Frame, scope: Scope, subjects: list[Lines]) -> tuple[Ranking
         source = max(frame.parts["S"][0].labels[0].source, 0)
         for item in items:  # "the team with the largest total budget"
             by_value.setdefault(view.table.grid[item][source], []).append(item)
-    return Ranking(frame.scene, view, items, frame.head.direction, subjects, list(by_value.values())), notes
+    listed = not frame.notes.get("split subject")
+    return Ranking(
+        frame.scene, view, items, frame.head.direction, subjects, list(by_value.values()), listed
+    ), notes
 
 
 def _by_lines(
