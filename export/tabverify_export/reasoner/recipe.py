@@ -100,11 +100,11 @@ def ranker_examples(
 ) -> Iterator[tuple[Example, float, bool]]:
     """Each statement with its weight, and whether its set lacks the label unknown.
 
-    Statements that the tagger was trained on weigh little: it is too sure of them.
+    Statements that the tagger was trained on weigh less: it is too sure of them.
     """
     tagged = {id(one.example) for one in corpus.standoff("semtabfact", manual)}
     for one in own:
-        yield one.example, 3.0 if is_held_out(one.example) else 0.5, False
+        yield one.example, 2.5 if is_held_out(one.example) else 0.7, False
     for example in datasets.with_unknown(manual, 0.15):
         yield example, 0.7 if id(example) in tagged else 1.5, False
     for example in tabfact:
