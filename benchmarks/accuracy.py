@@ -1,4 +1,4 @@
-"""The default bundle's accuracy on every set, by member, and against coverage: the figures of docs/accuracy.md.
+"""The default bundle's accuracy by set, by member and against coverage: the figures of docs/accuracy.md.
 
 python benchmarks/accuracy.py DATA --work WORK --json accuracy.json
 

@@ -7,7 +7,8 @@ from math import log1p
 from typing import NamedTuple
 
 from tabverify.reasoner import lexicon
-from tabverify.reasoner.links.binding import Binding, bindings, inherit
+from tabverify.reasoner.links.binding import Binding, bindings
+from tabverify.reasoner.links.ellipsis import inherit
 from tabverify.reasoner.links.index import COLS, ROWS, LabelIndex
 from tabverify.reasoner.links.linking import Linker
 from tabverify.reasoner.links.mentions import Mention, Notes
@@ -81,7 +82,7 @@ def propose(
 
 
 def _rival_clauses(clause: Clause) -> Iterator[tuple[Clause, float]]:
-    """The clause with one span in another role. The tagger sees no figures, so "peaks at 32" may name a row."""
+    """The clause with one span in another role. To the tagger, "peaks at 32" may or may not name a row."""
     rivals = list(clause.rivals)
     roles = [span.role for span in clause.spans]
     if clause.heads[0][0].quantifier == "top" and "V" in roles and "S" not in roles:

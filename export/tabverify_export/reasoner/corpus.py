@@ -73,17 +73,14 @@ def standoff(name: str, examples: Sequence[Example]) -> list[Annotated]:
     for example in examples:
         text = " ".join(example.statement.split())
         if entry := stored.pop(statement_id(text), None):
-            clauses = tuple(
-                Clause(
-                    start,
-                    end,
-                    tuple(Span(*span, text[span[2] : span[3]]) for span in spans),
-                    ((parse_head(head), 0.0),),
-                )  # type: ignore[call-arg]
-                for start, end, head, spans in entry
-            )
+            clauses = tuple(_clause(text, *stored_clause) for stored_clause in entry)
             found.append(Annotated(example, Marked(text, clauses)))
     return found
+
+
+def _clause(text: str, start: int, end: int, head: str, spans: list[tuple[str, str, int, int]]) -> Clause:
+    own = tuple(Span(role, relation, first, last, text[first:last]) for role, relation, first, last in spans)
+    return Clause(start, end, own, ((parse_head(head), 0.0),))
 
 
 def is_held_out(example: Example) -> bool:

@@ -77,7 +77,7 @@ def train_ranker(cases: Sequence[Case], path: Path) -> dict[str, list[str]]:
     held = nn.functional.one_hot(torch.tensor([OUTCOMES[ran.holds] for ran in readings]), 3).float()
     sizes = [np.array([len(clause) for clause in case.clauses]) for case in cases]
     starts = np.cumsum([0, *(size.sum() for size in sizes)])
-    labels = torch.tensor([LABELS.index(case.label) for case in cases])  # type: ignore[arg-type]
+    labels = torch.tensor([LABELS.index(case.label) for case in cases])
     two_way = torch.tensor([case.two_way for case in cases])
 
     torch.manual_seed(0)

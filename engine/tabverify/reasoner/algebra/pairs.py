@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from tabverify.reasoner import lexicon
 from tabverify.reasoner.algebra import wording
-from tabverify.reasoner.algebra.measures import aggregate, every, meets
+from tabverify.reasoner.algebra.aggregates import aggregate
+from tabverify.reasoner.algebra.checks import every, meets
 from tabverify.reasoner.algebra.rounding import Claim
 from tabverify.reasoner.scene import Check, Figure, Scene, untold
 from tabverify.reasoner.terms import terms

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from tabverify.reasoner.algebra import wording
+from tabverify.reasoner.algebra.checks import every, meets, some
 from tabverify.reasoner.algebra.columns import numbers_of
-from tabverify.reasoner.algebra.measures import Level, Measure, every, meets, some
+from tabverify.reasoner.algebra.measures import Level, Measure
 from tabverify.reasoner.algebra.rounding import Claim
 from tabverify.reasoner.scene import Check, Figure, Scene, untold
 from tabverify.reasoner.view import Lines, View

@@ -12,7 +12,7 @@ from tabverify.reasoner.links.index import COLS, ROWS
 from tabverify.reasoner.links.linking import Linker
 from tabverify.reasoner.links.mentions import Link, Mention, Notes, distance, group
 from tabverify.reasoner.scene import Scene
-from tabverify.reasoner.syntax import PAIRS, Head, Span
+from tabverify.reasoner.syntax import Span
 from tabverify.reasoner.terms import is_figure, terms, weight
 from tabverify.table import Table
 from tabverify.values import parse_value
@@ -170,40 +170,3 @@ def _extended_headings(table: Table) -> dict[int, list[int]]:
         if name and more.startswith(name + " ")
     }
     return found if len(found) > 1 else {}
-
-
-def inherit(
-    own: Sequence[Mention], others: Sequence[Sequence[Mention]], head: Head, axis: int
-) -> list[Mention]:
-    """What a clause leaves out and its neighbours, nearest first, supply: a subject, a period, a measure."""
-    mentions, paired = list(own), head.measure in PAIRS
-    roles = {mention.role for mention in own}
-    wants_subject = head.quantifier in ("top", "only", "mode") and "S" not in roles
-    for clause in others:
-        settled = list(mentions)
-        for mention in clause:
-            role = mention.role
-            ours = [m for m in settled if m.axis == mention.axis and m.role not in "KP"]
-            if (
-                role in "AB"
-                and paired
-                and (
-                    roles.isdisjoint("AB")
-                    or (role not in roles and mention.axis in {m.axis for m in own if m.role in "AB"})
-                )
-            ):
-                if all(m.role in "AB" or not m.fits.keys().isdisjoint(mention.fits) for m in ours):
-                    mentions.append(mention)
-                continue
-            if role in "BK" or (ours and not any(_narrows(mention, found.lines) for found in group(ours))):
-                continue
-            ranging = bool(head.quantifier) and mention.axis == axis
-            if ranging and len(mention.fits) < 2 and not wants_subject:
-                continue
-            role = "S" if ranging and wants_subject and len(mention.fits) < 2 else "M"
-            mentions.append(replace(mention, span=mention.span._replace(role=role)))
-    return mentions
-
-
-def _narrows(mention: Mention, lines: Sequence[int]) -> bool:
-    return 0 < sum(line in mention.fits for line in lines) < len(lines)

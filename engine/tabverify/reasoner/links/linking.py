@@ -24,6 +24,7 @@ from tabverify.table import Table
 from tabverify.values import parse_value
 
 LEAST_LIKENESS = 0.3
+GOOD_LINK = 0.86  # a link by words this good is not challenged by paraphrases
 _COMMON = 64  # a term in more labels than this cannot pick candidates while a rarer one can
 _LISTING = re.compile(r",|\b(?:and|or)\b")
 
@@ -44,43 +45,44 @@ class Linker:
         if not (phrase := self._naming_words(span, phrase)):
             return [Link([], 1.0)]
         own = [term(word) for word in phrase]
-        whole = sum(map(weight, set(own)))
         links = []
         for mentions, rest in self._covers(span, own):
-            unsaid = [t for t in rest if weight(t) == 1 or not mentions]
-            left = [t for t in unsaid if t not in self._index.context]
-            fit = min((max(mention.fits.values()) for mention in mentions), default=1.0)
-            if not left:
-                notes = {"unsaid": 1 - fit, "in caption": float(bool(unsaid))}
-                notes["split"] = float(len(mentions) > 1)
-                notes["cell"] = float(any(m.labels[0].kind == CELL for m in mentions))
-                notes["part of another"] = float(fit < 0.8 and self._is_complement(mentions[0]))
-                quality = (0.75 + 0.25 * fit) * (1 if mentions else 0.7) - 0.25 * notes["part of another"]
-                links.append(Link(mentions, quality, notes))
-                continue
-            share = sum(map(weight, set(left))) / whole
-            links.append(Link(mentions, 0.25 + 0.55 * (1 - share) * fit, _left_out(span, left, share, fit)))
-            if mentions and loosely:
-                rest_words = [word for word, t in zip(phrase, own, strict=True) if t in left]
-                for link in self._loose(span, rest_words, 1):
+            links.append(self._rated(span, own, mentions, rest))
+            if (
+                mentions and loosely and "left out" in links[-1].notes
+            ):  # the rest may paraphrase another label
+                left = [
+                    word for word, t in zip(phrase, own, strict=True) if t in self._lacking(rest, mentions)
+                ]
+                for link in self._loose(span, left, 1):
                     if _compatible(link.mentions[0], mentions):
                         link.mentions[0].offset = 1
                         links.append(Link(mentions + link.mentions, link.quality, link.notes | {"split": 1}))
-        if loosely and max(link.quality for link in links) < 0.86:
-            known = [m.labels for link in links if len(link.mentions) == 1 for m in link.mentions]
+        if loosely and max(link.quality for link in links) < GOOD_LINK:
             for link in self._loose(span, phrase, 3):
-                label = link.mentions[0].labels[0]
-                twin = next(
-                    (x for x in links if len(x.mentions) == 1 and label in x.mentions[0].labels), None
-                )
-                if twin is None or not known:
-                    links.append(link)
-                elif "left out" in twin.notes and "likeness" not in twin.notes:  # the same label, found twice
-                    twin.notes |= link.notes
-                    twin.quality = max(twin.quality, link.quality)
-                    twin.mentions[0].fits.update(dict.fromkeys(link.mentions[0].fits, 1.0))
+                _add_loose(links, link)
         links.sort(key=lambda link: -link.quality)
         return [link for link in links[:3] if link.quality > links[0].quality - 0.2]
+
+    def _lacking(self, rest: list[str], mentions: Sequence[Mention]) -> list[str]:
+        """The uncovered terms that matter, and that the caption does not hold either."""
+        return [t for t in rest if (weight(t) == 1 or not mentions) and t not in self._index.context]
+
+    def _rated(self, span: Span, own: list[str], mentions: list[Mention], rest: list[str]) -> Link:
+        fit = min((max(mention.fits.values()) for mention in mentions), default=1.0)
+        if left := self._lacking(rest, mentions):
+            share = sum(map(weight, set(left))) / sum(map(weight, set(own)))
+            return Link(mentions, 0.25 + 0.55 * (1 - share) * fit, _left_out(span, left, share, fit))
+        notes = {
+            "unsaid": 1 - fit,
+            "in caption": not mentions or any(weight(t) == 1 for t in rest),
+            "split": len(mentions) > 1,
+            "cell": any(mention.labels[0].kind == CELL for mention in mentions),
+            "part of another": fit < 0.8 and self._is_complement(mentions[0]),
+        }
+        return Link(
+            mentions, (0.75 + 0.25 * fit - 0.25 * notes["part of another"]) if mentions else 0.7, notes
+        )
 
     def _naming_words(self, span: Span, phrase: list[str]) -> list[str]:
         """A span's words, less those that only look like names."""
@@ -94,7 +96,7 @@ class Linker:
         return [word for word in phrase if term(word) not in PRONOUNS or term(word) in postings]
 
     def implied(self, span: Span, wanted: frozenset[str], named: Sequence[Mention]) -> Link:
-        """The lines that a claimed word needs: "profitable" speaks of a profit, "significant" of a p value."""
+        """The lines that a claimed word needs: a profit for "profitable", a p value for "significant"."""
         found = (x for word in sorted(wanted) for x in self._index.postings.get(word, ()) if x.kind != CELL)
         if not (labels := list(dict.fromkeys(found))):
             return Link([], 1.0, {} if wanted & self._index.context else _left_out(span, [], 1.0, 1.0))
@@ -239,6 +241,20 @@ class Linker:
         cells = [(r, c) for r in table.body_rows for c in table.columns if grid[r][c] == span.text]
         mention = Mention(span, ROWS, {r: 1.0 for r, _ in cells}, frozenset(c for _, c in cells))
         return [Link([mention] if cells else [], 0.8)]
+
+
+def _add_loose(links: list[Link], loose: Link) -> None:
+    """Add a link by likeness or, if part of its words already led to that label, strengthen that link."""
+    label = loose.mentions[0].labels[0]
+    twin = next(
+        (link for link in links if len(link.mentions) == 1 and label in link.mentions[0].labels), None
+    )
+    if twin is None:
+        links.append(loose)
+    elif "left out" in twin.notes and "likeness" not in twin.notes:
+        twin.notes |= loose.notes
+        twin.quality = max(twin.quality, loose.quality)
+        twin.mentions[0].fits.update(dict.fromkeys(loose.mentions[0].fits, 1.0))
 
 
 def _mention(span: Span, labels: dict[Label, float]) -> Mention:

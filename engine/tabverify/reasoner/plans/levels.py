@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from tabverify.reasoner.algebra.measures import FigureTest, Test, TextTest, presence
+from tabverify.reasoner.algebra.cells import FigureTest, Test, TextTest, presence
 from tabverify.reasoner.algebra.rounding import Claim
 from tabverify.reasoner.links.binding import is_figure_claim
 from tabverify.reasoner.links.filters import affinity
 from tabverify.reasoner.links.index import COLS, ROWS
-from tabverify.reasoner.links.mentions import Group, Notes, distance, group
+from tabverify.reasoner.links.mentions import Group, Mention, Notes, distance, group
 from tabverify.reasoner.plans.frame import Frame, narrowed
 from tabverify.reasoner.syntax import Span
 from tabverify.reasoner.view import Lines
@@ -60,53 +60,55 @@ def level_tests(frame: Frame) -> Iterator[tuple[list[Test], Notes]]:
 def _text_tests(frame: Frame, groups: list[Group], figures: bool) -> tuple[list[Test], list[Group], Notes]:
     """A test for each claimed text, and the groups that are left for figures."""
     scene, view = frame.scene, frame.view
-    tests, notes, groups = [], {}, list(groups)
-    elsewhere = {m.span for role in "MS" for m in frame.parts[role]} - {m.span for m in frame.parts["P"]}
-    spans = [span for span in scene.spans("P") if not is_figure_claim(scene, span)]
-    spans += [span for span in scene.spans("V") if scene.claim(span) is None]
-    for span in spans:
-        if span in elsewhere:
-            continue
+    tests: list[Test] = []
+    notes: Notes = {}
+    groups = list(groups)
+    naming = {m.span for role in "MS" for m in frame.parts[role]} - {m.span for m in frame.parts["P"]}
+    spans = [span for span in scene.spans("P") if span not in naming and not is_figure_claim(scene, span)]
+    for span in spans + [span for span in scene.spans("V") if scene.claim(span) is None]:
         mentions = [m for m in frame.parts["P"] if m.span == span]
-        whole = len(mentions) == 1 and (mentions[0].loose or max(mentions[0].fits.values()) > 0.99)
-        best = set(group(mentions)[0].lines) if whole else set()
-        linked = (
-            frozenset(x.text for m in mentions for x in m.labels if x.lines[0] in best)
-            if whole
-            else frozenset()
-        )
-        found = sorted({source for m in mentions for source in m.sources if source >= 0})
-        named = [one for one in groups if one.lines and not (figures and view.attrs.sample(one.lines[0]))]
-        nearest = min(named, key=lambda one: distance(span, one.mentions), default=None)
-        beside = min(
-            (m for m in frame.on(view.attrs, "M") if not m.implied),
-            key=lambda m: distance(span, [m]),
-            default=None,
-        )
-        said = beside is not None and not set(found).isdisjoint(beside.fits)
-        if view.axis == ROWS and found and (said or nearest is None or view.attrs.sample(nearest.lines[0])):
-            lines: Lines = found
-        elif nearest:
-            lines = nearest.lines
-            groups.remove(nearest)
-            notes["text under another name"] = float(view.axis == ROWS and bool(found))
-        elif view.axis == COLS and mentions:
-            lines = sorted(mentions[0].fits)
-        else:
-            lines = [line for line in view.attrs.lines if view.axis == COLS or not view.attrs.sample(line)]
-            notes["text without a place"] = 1.0
-        if len(mentions) > 1:  # one span over several cells
-            tests += [
-                Test(
-                    sorted(m.sources - {-1}), TextTest(m.labels[0].text, frozenset(x.text for x in m.labels))
-                )
-                for m in mentions
-                if view.axis == ROWS
-            ]
-        else:
-            tests.append(Test(lines, TextTest(span.text, linked, span.role == "V")))
-        notes["text claimed"] = 1.0
+        free = [one for one in groups if one.lines and not (figures and view.attrs.sample(one.lines[0]))]
+        lines, taken, more = _place_of_text(frame, span, mentions, free)
+        groups = [one for one in groups if one is not taken]
+        notes |= more | {"text claimed": 1.0}
+        if len(mentions) < 2:
+            tests.append(Test(lines, TextTest(span.text, _linked_texts(mentions), span.role == "V")))
+        for part in (
+            mentions if len(mentions) > 1 and view.axis == ROWS else ()
+        ):  # one span over several cells
+            texts = frozenset(label.text for label in part.labels)
+            tests.append(Test(sorted(part.sources - {-1}), TextTest(part.labels[0].text, texts)))
     return tests, groups, notes
+
+
+def _place_of_text(
+    frame: Frame, span: Span, mentions: Sequence[Mention], free: Sequence[Group]
+) -> tuple[Lines, Group | None, Notes]:
+    """Where a claimed text should stand: where it was found, unless another place is named beside it."""
+    view = frame.view
+    found = (
+        sorted({source for m in mentions for source in m.sources if source >= 0}) if view.axis == ROWS else []
+    )
+    nearest = min(free, key=lambda one: distance(span, one.mentions), default=None)
+    named = (m for m in frame.on(view.attrs, "M") if not m.implied)
+    beside = min(named, key=lambda m: distance(span, [m]), default=None)
+    agrees = beside is not None and not beside.fits.keys().isdisjoint(found)
+    if found and (agrees or nearest is None or view.attrs.sample(nearest.lines[0])):
+        return found, None, {}
+    if nearest:
+        return nearest.lines, nearest, {"text under another name": float(bool(found))}
+    if view.axis == COLS and mentions:
+        return sorted(mentions[0].fits), None, {}
+    wordy = [line for line in view.attrs.lines if view.axis == COLS or not view.attrs.sample(line)]
+    return wordy, None, {"text without a place": 1.0}
+
+
+def _linked_texts(mentions: Sequence[Mention]) -> frozenset[str]:
+    """The cell texts that a claimed text names in full or paraphrases."""
+    if not mentions or not (mentions[0].loose or max(mentions[0].fits.values()) > 0.99):
+        return frozenset()
+    best = set(group(mentions)[0].lines)
+    return frozenset(label.text for label in mentions[0].labels if label.lines[0] in best)
 
 
 def _figure_tests(

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from tabverify.reasoner.algebra.measures import Aggregate, Level, Measure, Trend
+from tabverify.reasoner.algebra.aggregates import Aggregate
+from tabverify.reasoner.algebra.measures import Level, Measure, Trend
 from tabverify.reasoner.links.filters import affinity
 from tabverify.reasoner.links.mentions import Notes, group
 from tabverify.reasoner.periods import in_time_order

@@ -1,20 +1,19 @@
 """Readings of a comparison: the cells of each side, and the side that the clause leaves implied."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations, pairwise, product
+from itertools import pairwise, product
 
 from tabverify.reasoner import lexicon
-from tabverify.reasoner.algebra.measures import every, some
+from tabverify.reasoner.algebra.checks import every, some
 from tabverify.reasoner.algebra.pairs import Pair, Side
 from tabverify.reasoner.links.index import COLS, ROWS
 from tabverify.reasoner.links.mentions import Group, Notes
 from tabverify.reasoner.periods import in_time_order
 from tabverify.reasoner.plans.frame import Frame, narrowed
+from tabverify.reasoner.plans.implied import LinePairs, implied_sides
 from tabverify.reasoner.plans.levels import suited
 from tabverify.reasoner.plans.rewrites import MAX_SERIES
 from tabverify.reasoner.view import Axis, Lines
-
-LinePairs = Sequence[tuple[Lines, Lines]]
 
 
 def pair_measures(frame: Frame) -> Iterator[tuple[Pair, Notes]]:
@@ -178,7 +177,7 @@ def _attr_pairs(
                 ):
                     yield [([line], [line]) for line in kept], notes | more
     else:
-        yield from _implied(frame, first, second)
+        yield from implied_sides(frame, first, second)
 
 
 def _shared(frame: Frame) -> Iterator[tuple[list[Lines], Notes]]:
@@ -189,100 +188,3 @@ def _shared(frame: Frame) -> Iterator[tuple[list[Lines], Notes]]:
             for chosen, notes in frame.choices(attrs, groups, "attribute")
         )
     return frame.attributes()
-
-
-def _implied(frame: Frame, first: list[Group], second: list[Group]) -> Iterator[tuple[LinePairs, Notes]]:
-    """A side left unsaid is the period before, the latest period, the total, or the other lines."""
-    attrs, scene, head = frame.view.attrs, frame.scene, frame.head
-    shared = frame.groups(attrs, frame.on(attrs, "M"), figures=True)
-    if not first and not second:
-        if len(shared) == 2:  # "the gap between A and B"
-            order = in_time_order([one.lines[0] for one in shared], attrs.period)
-            a, b = shared if not order or order[0][0] == shared[1].lines[0] else shared[::-1]
-            yield [(a.lines, b.lines)], {"sides from a list": 1.0}
-        if len(shared) == 1 and len(shared[0].lines) == 1:
-            first, shared = shared, []
-    known = [line for one in first or second for line in one.lines]
-    pool = [
-        x for one in shared if not known or not set(known).isdisjoint(one.near) for x in one.near
-    ] or frame.unnamed()
-    pool = sorted({*pool, *known})
-    series = in_time_order(pool, attrs.period) if len(pool) <= MAX_SERIES else []
-    series = [one for one in series if not known or not set(known).isdisjoint(one)]
-    if len(series) > 1:  # amounts beside their shares: the unit of the claim tells which is meant
-        points = any(claim.value.unit == "pp" for claim in scene.claims("V"))
-        series = [
-            one for one in series if any(v.unit == "%" for v in attrs.sample(one[0])) == points
-        ] or series
-    notes = {
-        "several series": float(len(series) > 1),
-        "dropped attribute": float(bool(known) and any(set(known).isdisjoint(one.near) for one in shared))
-        / 2,
-    }
-    if first and series:
-        pairs = [([line], _before(frame, one, line)) for one in series for line in one if line in known]
-        if (
-            head.measure != "ratio"
-            or head.direction
-            or any(c.value.unit == "x" or c.value.number == 0.5 for c in scene.claims("V"))
-        ):
-            notes["period before is likely"] = 1.0
-        several = len(pairs) > len(first)
-        yield (
-            (pairs[-1:] if several and len(series) == 1 else pairs),
-            notes | {"implied period before": 1.0, "open attribute": 0.5 * several},
-        )
-    elif series:
-        start = [next((one.index(line) for line in known if line in one), None) for one in series]
-        if scene.claims("VA") and scene.claims("VB") and not known:
-            yield (
-                [([b], [a]) for one in series for a, b in combinations(one[-24:], 2)],
-                notes | {"any periods": 1.0},
-            )
-        yield (
-            [([one[-1]], [one[at or 0]]) for one, at in zip(series, start, strict=True)],
-            notes | {"implied whole span": 1.0, "two periods": float(len(series[0]) == 2)},
-        )
-        if len(series[0]) > 2 and not known:
-            yield (
-                [([one[-1]], _before(frame, one, one[-1])) for one in series],
-                notes | {"implied last step": 1.0},
-            )
-    others = [line for line in attrs.without_totals(pool) if line not in known]
-    notes["mixed units"] = float(len({v.unit for line in pool[:12] for v in attrs.sample(line)[:1]}) > 1)
-    if first and head.measure == "ratio":
-        totals = [line for line in attrs.data if line in attrs.totals and line not in known]
-        total = next((line for line in totals if line > known[0]), totals[0] if totals else None)
-        whole = [total] if total is not None else sorted({*others, *known})
-        yield (
-            [(one.lines, whole) for one in first],
-            notes | {"implied sum": 1.0, "implied total": float(total is not None)},
-        )
-    elif known and others and not series and len(others) <= MAX_SERIES:
-        pairs = [([a], [b]) if first else ([b], [a]) for a in known for b in others]
-        yield (
-            pairs,
-            notes
-            | {
-                "implied others": 1.0,
-                "one other": float(len(others) == 1),
-                "open attribute": 1 - 1 / len(others),
-            },
-        )
-    elif not known and not series and len(others) > 1:
-        yield (
-            [([others[-1]], [others[0]])],
-            notes | {"implied table order": 1.0, "one other": float(len(others) == 2)},
-        )
-
-
-def _before(frame: Frame, series: Lines, line: int) -> Lines:
-    """The period before: a year earlier if the clause says so and the table has it, else the last one."""
-    period = frame.view.attrs.period
-    now = period(line)
-    if now and now.within and frame.scene.said & lexicon.YEARLY:
-        for other in series:
-            if (then := period(other)) and then.time == (now.year - 1, now.within):
-                return [other]
-    at = series.index(line)
-    return series[at - 1 : at] if at else ()

@@ -5,17 +5,11 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain
 
+from tabverify.reasoner.algebra.aggregates import Aggregate
+from tabverify.reasoner.algebra.cells import FigureTest
+from tabverify.reasoner.algebra.checks import every, meets, some
 from tabverify.reasoner.algebra.columns import LONG
-from tabverify.reasoner.algebra.measures import (
-    Aggregate,
-    FigureTest,
-    Level,
-    Measure,
-    every,
-    meets,
-    outcomes,
-    some,
-)
+from tabverify.reasoner.algebra.measures import Level, Measure, outcomes
 from tabverify.reasoner.algebra.pairs import Pair
 from tabverify.reasoner.algebra.quantifiers import quantify
 from tabverify.reasoner.algebra.rounding import Claim

@@ -3,7 +3,10 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from tabverify.reasoner.algebra.measures import Aggregate, FigureTest, Level, every, some
+from tabverify.reasoner.algebra.aggregates import Aggregate
+from tabverify.reasoner.algebra.cells import FigureTest
+from tabverify.reasoner.algebra.checks import every, some
+from tabverify.reasoner.algebra.measures import Level
 from tabverify.reasoner.algebra.ranking import Ranking
 from tabverify.reasoner.algebra.rounding import Claim
 from tabverify.reasoner.links.filters import affinity
