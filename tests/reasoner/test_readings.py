@@ -68,6 +68,9 @@ PAIRS = [
     (ACCOUNTS, "<pct up> [M Operating margin] rose [V 20{%| percentage points}] in [A 2025]."),
     (ACCOUNTS, "<cmp up> [M Hardware] rose from [VB {800|700}] in [B 2023] to [VA 1,000] in [A 2024]."),
     (ACCOUNTS, "<ratio> [A Hardware] was [V {62.5|60.0}%] of [B total revenue] in [M 2024]."),
+    (ACCOUNTS, "<cmp up> [A {Support|Hardware}] grew faster than [B {hardware|support}] in [M 2025]."),
+    (ACCOUNTS, "<is not> [M Support] was not under [V< {500|650}] from [B 2023] to [A 2025]."),
+    (ACCOUNTS, "<is> The firm was [V> profitable] in [M {2025|2024}]."),
     (ACCOUNTS, "<trend up> [M {Hardware|Support}] grew every [K year]."),
     (ACCOUNTS, "<sum> [M Support] totalled [V {1,366|2,066}] from [B 2024] to [A 2025]."),
     (ACCOUNTS, "<mean> [M Total revenue] averaged [V ${1.7|1.8} billion]."),
@@ -123,6 +126,19 @@ def test_the_true_statement_holds_and_its_twin_fails(table, line):
 )
 def test_a_period_that_the_table_lacks_is_not_decided(line):
     assert outcome(ACCOUNTS, line) is None
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "<is> [M Operating income] was [V 120] in [M 2025].",
+        "<is> [M Hardware] was [V €800 million] in [M 2023].",
+        "<cmp up> [M Hardware] rose [V 999] in [A 2025].",
+    ],
+)
+def test_a_neighbouring_measure_or_currency_or_an_unplaced_figure_is_not_entailed(line):
+    dollars = Table(ACCOUNTS.grid, caption="Results (in millions of dollars)")
+    assert outcome(dollars, line) is not True
 
 
 def test_a_total_is_not_ranked_or_counted():

@@ -120,6 +120,12 @@ def test_unknown_says_whether_the_table_or_the_reading_fell_short():
     assert VERIFIER.check(SHOPS, "Hill sold a lot " * 100).reason == "not_understood"
 
 
+def test_a_denial_of_the_whole_sentence_reverses_it_and_a_question_claims_nothing():
+    assert label(SHOPS, "It is not true that Hill had sales of 410.") == "refuted"
+    assert label(SHOPS, "It is false that Hill had sales of 380.") == "entailed"
+    assert VERIFIER.check(SHOPS, "What were the sales of Hill?").reason == "not_understood"
+
+
 def test_cut_evidence_is_announced():
     table = Table([["Box", "Bolts"], *([f"box {n}", "2"] for n in range(400))])
     result = VERIFIER.check(table, "The total number of bolts is 800.")

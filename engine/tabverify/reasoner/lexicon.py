@@ -13,7 +13,7 @@ LOSS = SPENDING | _set("loss losses lost deficit outflow shortfall negative minu
 PROFIT = _set("income profit earnings gain surplus inflow provided generated")
 GAIN = PROFIT | _set("benefit eps ebit ebitda result return margin change growth flow from")
 PROFITABILITY = _set("profit profitable unprofitable lossmaking loss black red")
-PROFIT_LINES = _set("profit income loss earnings ebit ebitda eps margin result return pnl net change")
+PROFIT_LINES = _set("profit income loss earnings ebit ebitda eps margin result return pnl")
 # A figure that is only a sign: "a loss", "profitable", "in the black".
 SIGNED = (
     LOSS | GAIN | PROFITABILITY | _set("positive freezing even up down grew fell some something occurred")
@@ -83,6 +83,17 @@ SIGNIFICANT = _set("significant significance significantly")
 P_VALUES = _set("p sig significance")
 PRONOUNS = _set("it its they their them this that these those our we")
 PERIODS = _set("year quarter month period week day season half annual time fiscal")
+RISES = _set("grow growth rise increase gain expand climb jump improve")
+FALLS = _set("fall drop decline decrease shrink contract")
+COMPARING = _set("than outpace outstrip exceed lag trail")
+LESSER = _set("slower slowly less smaller weaker lower lag trail")
+RELATIVE = _set(
+    "faster slower slowly quickly rapidly rate pace outpace percent proportionally relative growth"
+)
+# Within each set, a label with one word is never a paraphrase of a label with another.
+CONTRASTS = tuple(
+    map(_set, ("net gross operating", "basic diluted", "home away", "import export", "systolic diastolic"))
+)
 SINCE = _set("since from after")
 YEARLY = _set("year yoy annual y yearly")
 EARLIER = _set("prior previous last before baseline pre initial opening beginning start old original")

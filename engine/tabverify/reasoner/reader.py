@@ -19,10 +19,15 @@ class Reader:
         self._vectors = WordVectors(member.path("vectors.npz"), self._encoder.pieces)
 
     def clauses(self, table: Table, statement: str) -> list[Clause]:
-        """What the statement says; nothing if it has no words, or too many to tag."""
+        """What the statement says; nothing if it is a question, a lone word, or too long to tag."""
         words = self._encoder.words(statement, table.cached(LabelIndex))
         ids, flags, firsts = self._encoder.inputs(words.pieces, words.flags)
-        if not firsts or len(ids) > MAX_PIECES:
+        if (
+            len(statement.split()) < 2
+            or statement.rstrip().endswith("?")
+            or not firsts
+            or len(ids) > MAX_PIECES
+        ):
             return []
         return decode(statement, words.offsets, self._tagger.run_sequences([feeds(ids, flags)])[0][firsts])
 

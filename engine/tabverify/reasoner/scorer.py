@@ -1,6 +1,8 @@
 """The reasoner as a member of a bundle."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from tabverify.reasoner.algebra.columns import LONG
@@ -16,6 +18,12 @@ from tabverify.runtime.bundle import Member
 from tabverify.scorers.base import Opinion, Query
 from tabverify.table import Table
 
+# This denies every clause after it at once, which no one clause's negation can say.
+_DENIAL = re.compile(
+    r"\s*it(?: is|['’]s| was)(?: not|n['’]t) (?:true|the case|correct) that "
+    r"|\s*it(?: is|['’]s) (?:false|untrue|wrong|incorrect) that ",
+    re.IGNORECASE,
+)
 _NOT_UNDERSTOOD = "The sentence was not understood as a claim about this table."
 
 
@@ -43,7 +51,12 @@ class Reasoner:
         }
 
     def score(self, queries: Sequence[Query]) -> list[Opinion]:
-        return [self._opinion(*query) for query in queries]
+        opinions = []
+        for table, statement in queries:
+            denial = _DENIAL.match(statement)
+            opinion = self._opinion(table, statement[denial.end() :] if denial else statement)
+            opinions.append(_reversed(opinion) if denial else opinion)
+        return opinions
 
     def _rank(self, notes: Sequence[Notes], outcomes: Sequence[Notes]) -> list[list[Any]]:
         inputs = {
@@ -103,6 +116,11 @@ class Reasoner:
         if not understood:
             return Opinion(probabilities, {}, _NOT_UNDERSTOOD, "not_understood")
         return Opinion(probabilities, cells, "; ".join(parts), "not_in_table" if label == 2 else None)
+
+
+def _reversed(opinion: Opinion) -> Opinion:
+    own = opinion.probabilities
+    return replace(opinion, probabilities={**own, "entailed": own["refuted"], "refuted": own["entailed"]})
 
 
 def _untold(reading: Reading, check: Check) -> str:

@@ -12,6 +12,7 @@ ABOUT = 0.02  # what "about" always allows, as a share of the figure
 ROUGH = 0.1  # the most that "about" allows a round figure or a fraction
 MULTIPLE = 0.05  # what "twice" or "a third" allows unqualified; plain rounding would let 1.5 be "twice"
 _NOISE = 1e-9
+_SYMBOLS = frozenset("$€£¥₹")
 _SHARES = frozenset({"%", "pp", "fraction", "x"})
 
 
@@ -54,6 +55,8 @@ def _unrelated(actual: Value, stated: Value) -> bool:
         return stated.unit == "fraction" and abs(actual.amount) > 100
     if not stated.unit or {actual.unit, stated.unit} <= _SHARES or "m" in (actual.unit, stated.unit):
         return False
+    if {actual.unit, stated.unit} <= _SYMBOLS:
+        return actual.unit != stated.unit
     # Equal digits under units that do not convert are more likely a misread unit than a coincidence.
     return convert(actual, stated.unit) is None and actual.amount != stated.amount
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from tabverify.reasoner.lexicon import DENIALS, PRONOUNS
+from tabverify.reasoner.lexicon import CONTRASTS, DENIALS, PRONOUNS
 from tabverify.reasoner.links.index import CELL, COLS, HEADER, NAME, ROWS, Label, LabelIndex
 from tabverify.reasoner.links.likeness import LabelVectors
 from tabverify.reasoner.links.mentions import Link, Mention, Notes
@@ -61,6 +61,9 @@ class Linker:
         if loosely and max(link.quality for link in links) < GOOD_LINK:
             for link in self._loose(span, phrase, 3):
                 _add_loose(links, link)
+        links = [link for link in links if not _contrasts(own, link)] or [
+            Link([], 0.25, _left_out(span, own, 1, 1))
+        ]
         links.sort(key=lambda link: -link.quality)
         return [link for link in links[:3] if link.quality > links[0].quality - 0.2]
 
@@ -100,7 +103,11 @@ class Linker:
         found = (x for word in sorted(wanted) for x in self._index.postings.get(word, ()) if x.kind != CELL)
         if not (labels := list(dict.fromkeys(found))):
             return Link([], 1.0, {} if wanted & self._index.context else _left_out(span, [], 1.0, 1.0))
-        mention = _mention(span, {label: 1.0 for label in labels if label.axis == labels[0].axis})
+        # With nothing else to go by, "profitable" means the bottom line.
+        fits = {
+            label: 1.0 if "net" in label.terms else 0.8 for label in labels if label.axis == labels[0].axis
+        }
+        mention = _mention(span, fits)
         mention.implied = any(m.axis == mention.axis and m.fits.keys() & mention.fits.keys() for m in named)
         return Link([mention], 1.0)
 
@@ -241,6 +248,12 @@ class Linker:
         cells = [(r, c) for r in table.body_rows for c in table.columns if grid[r][c] == span.text]
         mention = Mention(span, ROWS, {r: 1.0 for r, _ in cells}, frozenset(c for _, c in cells))
         return [Link([mention] if cells else [], 0.8)]
+
+
+def _contrasts(own: Sequence[str], link: Link) -> bool:
+    """Whether the span says "net" where its label says "operating"."""
+    held = {t for mention in link.mentions for t in mention.labels[0].terms}
+    return any(words_.intersection(own) - held and words_ & held.difference(own) for words_ in CONTRASTS)
 
 
 def _add_loose(links: list[Link], loose: Link) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from tabverify.reasoner.plans.counts import distinct_plans, mode_plans, quantified_plans
 from tabverify.reasoner.plans.frame import Frame, Plan
+from tabverify.reasoner.plans.growth import compares_changes, growth_plans
 from tabverify.reasoner.plans.plain import group_size_plans, plain_plans
 from tabverify.reasoner.plans.ranks import top_plans
 
@@ -12,6 +13,9 @@ _PLANNERS = {"": plain_plans, "top": top_plans, "mode": mode_plans, "distinct": 
 
 def plans(frame: Frame) -> Iterator[Plan]:
     quantifier = frame.head.quantifier
+    if compares_changes(frame):
+        yield from growth_plans(frame)
+        return
     if quantifier in ("", "count"):
         yield from group_size_plans(frame)
     for scope in frame.scopes():
