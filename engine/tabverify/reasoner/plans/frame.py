@@ -41,7 +41,9 @@ class Frame:
         self.scene, self.head, self.view = scene, head, view
         self.notes: Notes = {}
         self.parts: dict[str, list[Mention]] = {role: [] for role in "MABSPK"}
-        mentions = with_yes_filters(scene, head, view, with_ranges(scene, head, view, mentions))
+        ranged = with_ranges(scene, head, view, mentions)
+        self._ranged = {mention.axis for mention in ranged if mention not in mentions}
+        mentions = with_yes_filters(scene, head, view, ranged)
         self.mentions = mentions
         # A line where a name or a filter's figure was found is thereby spoken for: "the Civil team".
         self.spent: tuple[set[int], set[int]] = (set(), set())
@@ -212,6 +214,22 @@ class Frame:
         free = [line for line in attrs.data if line not in self.spent[attrs.axis]]
         return [line for line in free if attrs.sample(line)] if attrs.axis == COLS else free
 
+    def narrowed(self, axis: Axis, lines: Lines, part: str) -> Iterator[tuple[Lines, Notes]]:
+        """Several lines where the clause seems to mean one: their total, the latest of them, or all of them."""
+        if len(lines) < 2 or axis.axis in self._ranged:
+            yield lines, {"over a range": float(len(lines) > 1)}
+            return
+        totals = [line for line in lines if line in axis.totals] if axis.totals else []
+        if totals:
+            yield totals[-1:], {f"total {part}": 1.0, "several totals": float(len(totals) > 1)}
+        if (
+            len(lines) <= 24
+            and (series := in_time_order(lines, axis.period))
+            and len(series[0]) == len(lines)
+        ):
+            yield series[0][-1:], {f"latest {part}": 1.0}
+        yield lines, {f"open {part}": 1 - 1 / len(lines), f"{part} total passed over": float(bool(totals))}
+
 
 def _with_figures(axis: Axis, found: Group) -> Group:
     if len(found.lines) > 50:
@@ -220,16 +238,3 @@ def _with_figures(axis: Axis, found: Group) -> Group:
         lines=[x for x in found.lines if axis.sample(x) or axis.is_yes_or_no(x)]
         or [x for x in found.near[:50] if axis.sample(x)]
     )
-
-
-def narrowed(axis: Axis, lines: Lines, part: str) -> Iterator[tuple[Lines, Notes]]:
-    """Several lines where the clause seems to mean one: their total, the latest of them, or all of them."""
-    if len(lines) < 2:
-        yield lines, {}
-        return
-    totals = [line for line in lines if line in axis.totals] if axis.totals else []
-    if totals:
-        yield totals[-1:], {f"total {part}": 1.0, "several totals": float(len(totals) > 1)}
-    if len(lines) <= 24 and (series := in_time_order(lines, axis.period)) and len(series[0]) == len(lines):
-        yield series[0][-1:], {f"latest {part}": 1.0}
-    yield lines, {f"open {part}": 1 - 1 / len(lines), f"{part} total passed over": float(bool(totals))}

@@ -8,7 +8,7 @@ from tabverify.reasoner.links.binding import is_figure_claim
 from tabverify.reasoner.links.filters import affinity
 from tabverify.reasoner.links.index import COLS, ROWS
 from tabverify.reasoner.links.mentions import Group, Mention, Notes, distance, group
-from tabverify.reasoner.plans.frame import Frame, narrowed
+from tabverify.reasoner.plans.frame import Frame
 from tabverify.reasoner.syntax import Span
 from tabverify.reasoner.view import Lines
 
@@ -143,7 +143,7 @@ def _figure_tests(
             gaps = [distance(span_of_claim(stated[0][0]), one.mentions) for one in usable]
             notes = notes | {"kept nearest": float(usable[gaps.index(min(gaps))].lines == chosen[0])}
         lines = suited(frame, stated[0][0], chosen[0]) if len(stated) == 1 else chosen[0]
-        for kept, more in narrowed(attrs, lines, "attribute"):
+        for kept, more in frame.narrowed(attrs, lines, "attribute"):
             yield _assigned(
                 frame, stated, [kept] * len(stated), notes | more | {"shared cell": float(len(stated) > 1)}
             )

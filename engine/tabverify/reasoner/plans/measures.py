@@ -7,7 +7,7 @@ from tabverify.reasoner.algebra.measures import Level, Measure, Trend
 from tabverify.reasoner.links.filters import affinity
 from tabverify.reasoner.links.mentions import Notes, group
 from tabverify.reasoner.periods import in_time_order
-from tabverify.reasoner.plans.frame import Frame, Scope, narrowed
+from tabverify.reasoner.plans.frame import Frame, Scope
 from tabverify.reasoner.plans.levels import level_tests, suited, unit_notes
 from tabverify.reasoner.plans.pairs import pair_measures
 from tabverify.reasoner.syntax import AGGREGATES, PAIRS
@@ -38,7 +38,7 @@ def _aggregates(frame: Frame, scope: Scope) -> Iterator[tuple[Measure, Notes]]:
         notes = notes | unit_notes(suits) | {"many attributes": float(len(lines) > 1)}
         yield Aggregate(scene, view, head.measure, lines, claims), notes
         if len(lines) > 1 and len(chosen) == 1 and len(scope.items) > 1 and not head.quantifier:
-            for kept, more in narrowed(view.attrs, chosen[0], "attribute"):
+            for kept, more in frame.narrowed(view.attrs, chosen[0], "attribute"):
                 if len(kept) == 1:
                     yield Aggregate(scene, view, head.measure, kept, claims), notes | more
 

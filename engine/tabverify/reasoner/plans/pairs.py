@@ -9,7 +9,7 @@ from tabverify.reasoner.algebra.pairs import Pair, Side
 from tabverify.reasoner.links.index import COLS, ROWS
 from tabverify.reasoner.links.mentions import Group, Notes
 from tabverify.reasoner.periods import in_time_order
-from tabverify.reasoner.plans.frame import Frame, narrowed
+from tabverify.reasoner.plans.frame import Frame
 from tabverify.reasoner.plans.implied import LinePairs, implied_sides
 from tabverify.reasoner.plans.levels import suited
 from tabverify.reasoner.plans.rewrites import MAX_SERIES
@@ -65,7 +65,7 @@ def _steps(frame: Frame) -> Iterator[tuple[Pair, Notes]]:
     ordered = series or [list(items.plain)] * all(items.key(line) for line in items.plain)
     earlier = {line: [before] for one in ordered for before, line in pairwise(one)}
     for chosen, notes in frame.attributes() if earlier else ():
-        lines = next(narrowed(frame.view.attrs, chosen[0], "attribute"))[0][:1]
+        lines = next(frame.narrowed(frame.view.attrs, chosen[0], "attribute"))[0][:1]
         sides = [(Side(None, lines), Side(None, lines, earlier=earlier))]
         yield (
             Pair(frame.scene, frame.view, head.measure, head.direction, sides),
@@ -97,7 +97,7 @@ def _matched(first: Sequence[Lines], second: Sequence[Lines]) -> LinePairs:
 
 
 def _named(frame: Frame, axis: Axis, role: str) -> list[Group]:
-    """What a side names on an axis, narrowed by what both sides share wherever that fits."""
+    """What a side names on an axis by what both sides share wherever that fits."""
     own = frame.on(axis, role)
     if not own:
         return []
@@ -172,7 +172,7 @@ def _attr_pairs(
                 stated = frame.scene.claims("VA", "VB") or frame.scene.claims("V") * (
                     frame.head.measure == "diff"
                 )
-                for kept, more in narrowed(
+                for kept, more in frame.narrowed(
                     attrs, suited(frame, stated[0], chosen[0]) if stated else chosen[0], "attribute"
                 ):
                     yield [([line], [line]) for line in kept], notes | more

@@ -15,7 +15,7 @@ from tabverify.reasoner.algebra.quantifiers import quantify
 from tabverify.reasoner.algebra.rounding import Claim
 from tabverify.reasoner.links.index import ROWS
 from tabverify.reasoner.links.mentions import Notes
-from tabverify.reasoner.plans.frame import Frame, Plan, Scope, narrowed
+from tabverify.reasoner.plans.frame import Frame, Plan, Scope
 from tabverify.reasoner.plans.measures import measures_of
 from tabverify.reasoner.scene import Check, Figure
 from tabverify.reasoner.view import Lines
@@ -35,7 +35,7 @@ def plain_plans(frame: Frame, scope: Scope) -> Iterator[Plan]:
                 notes | {"one cell": float(len(lines) * len(measure.attrs) == 1)},
             )
             if len(measure.attrs) == 1 and head.measure in ("sum", "mean"):
-                for kept, more in narrowed(items, scope.items, "item"):
+                for kept, more in frame.narrowed(items, scope.items, "item"):
                     if "total item" in more:  # the table's own total or average
                         yield partial(measure.check, kept), notes | more
         elif isinstance(measure, Pair) and all(side.items for side in measure.sides[0]):
@@ -50,12 +50,12 @@ def plain_plans(frame: Frame, scope: Scope) -> Iterator[Plan]:
                     _each_named,
                     frame,
                     measure,
-                    [next(narrowed(items, one, "item"))[0] for one in scope.groups],
+                    [next(frame.narrowed(items, one, "item"))[0] for one in scope.groups],
                 ),
                 notes,
             )
         else:
-            for kept, more in narrowed(items, scope.items, "item"):
+            for kept, more in frame.narrowed(items, scope.items, "item"):
                 yield partial(_holds_of_some, measure, kept), notes | more
                 if len(kept) > 1:
                     yield from _of_many(frame, measure, items.without_totals(kept), notes | more)

@@ -13,7 +13,7 @@ from tabverify.reasoner.links.filters import affinity
 from tabverify.reasoner.links.index import COLS, ROWS
 from tabverify.reasoner.links.mentions import Notes, distance
 from tabverify.reasoner.plans.counts import field_of, subjects_of
-from tabverify.reasoner.plans.frame import Frame, Plan, Scope, narrowed
+from tabverify.reasoner.plans.frame import Frame, Plan, Scope
 from tabverify.reasoner.plans.levels import span_of_claim, stated_figures, suited, unit_notes
 from tabverify.reasoner.plans.pairs import pair_measures
 from tabverify.reasoner.scene import Check
@@ -48,7 +48,7 @@ def top_plans(frame: Frame, scope: Scope) -> Iterator[Plan]:
         elif len(chosen) > 1:
             yield partial(_top_in_each, ranking, [one[0] for one in chosen if one]), base | notes
         else:
-            for kept, more in narrowed(
+            for kept, more in frame.narrowed(
                 view.attrs, suited(frame, claims[0], lines) if claims else lines, "attribute"
             ):
                 suits = [
