@@ -71,6 +71,13 @@ PAIRS = [
     (ACCOUNTS, "<cmp up> [A {Support|Hardware}] grew faster than [B {hardware|support}] in [M 2025]."),
     (ACCOUNTS, "<is not> [M Support] was not under [V< {500|650}] from [B 2023] to [A 2025]."),
     (ACCOUNTS, "<is> The firm was [V> profitable] in [M {2025|2024}]."),
+    (ACCOUNTS, "<cmp up> [M Net income] swung from a {loss to a profit|profit to a loss} in [A 2025]."),
+    (ACCOUNTS, "<trend up> [M {Hardware|Support}] rose two [K years] running, in [B 2024] and [A 2025]."),
+    (BIKES, "<top is up> [S {Rook|Lark}] is the oldest by date [M launched]."),
+    (
+        BIKES,
+        "<top is down> [S {Finch|Kite}] is lowest in [M price] <top is up> and [R second] in [M weight].",
+    ),
     (ACCOUNTS, "<trend up> [M {Hardware|Support}] grew every [K year]."),
     (ACCOUNTS, "<sum> [M Support] totalled [V {1,366|2,066}] from [B 2024] to [A 2025]."),
     (ACCOUNTS, "<mean> [M Total revenue] averaged [V ${1.7|1.8} billion]."),
@@ -139,6 +146,11 @@ def test_a_period_that_the_table_lacks_is_not_decided(line):
 def test_a_neighbouring_measure_or_currency_or_an_unplaced_figure_is_not_entailed(line):
     dollars = Table(ACCOUNTS.grid, caption="Results (in millions of dollars)")
     assert outcome(dollars, line) is not True
+
+
+def test_a_measure_and_a_year_that_never_meet_are_not_decided():
+    units = table("Unit | Sales 2022 | Sales 2023 | Profit 2023\nAir | 50 | 60 | 7\nSea | 40 | 30 | 2")
+    assert outcome(units, "<is> [M Air] made a [M profit] of [V 7] in [M 2022].") is None
 
 
 def test_a_total_is_not_ranked_or_counted():

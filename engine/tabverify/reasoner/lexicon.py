@@ -29,7 +29,7 @@ ERRORS = _set(
 )
 LOWER_IS_BETTER = ERRORS | _set(
     "loss lost conceded against allowed delay time duration wait cost price fee expense rank ranking "
-    "position npl delinquency default poverty crime waste readmission bounce leverage "
+    "pace position npl delinquency default poverty crime waste readmission bounce leverage "
     "pos place seed mortality death defect failure fault churn attrition unemployment debt risk complaint "
     "emission downtime pain toxicity runtime overhead deviation injury accident incident ga era "
     "lpips fdr hallucination regret"
@@ -81,10 +81,16 @@ CENTRE = _set("mean average median")
 LIMIT = _set("bound limit end")
 SIGNIFICANT = _set("significant significance significantly")
 P_VALUES = _set("p sig significance")
-PRONOUNS = _set("it its they their them this that these those our we")
+PRONOUNS = _set("it its they their them this that these those our we i my me you your he she his her")
+# Beside a name that the table has, these add nothing to it: "year-end 2024", "the placebo arm".
+FILLERS = _set("year end ended group arm level figure segment division category line item overall row column")
 PERIODS = _set("year quarter month period week day season half annual time fiscal")
 RISES = _set("grow growth rise increase gain expand climb jump improve")
 FALLS = _set("fall drop decline decrease shrink contract")
+MORE_OR_LESS = _set(
+    "more most less least fewer fewest higher highest lower lowest larger largest smaller smallest"
+)
+MORE_OR_LESS |= RISES | FALLS
 COMPARING = _set("than outpace outstrip exceed lag trail")
 LESSER = _set("slower slowly less smaller weaker lower lag trail")
 RELATIVE = _set(

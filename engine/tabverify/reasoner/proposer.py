@@ -40,6 +40,8 @@ class Reading(NamedTuple):
     denied: bool  # the check's outcome is to be negated
 
     def run(self) -> Check:
+        if self.notes.get("lacks pairing"):
+            return untold("the table does not give that measure for that period")
         if self._lacks_what_it_needs():
             return untold(f'the table has no "{self.lacking}"')
         check = self.check()

@@ -8,7 +8,7 @@ from tabverify.reasoner import lexicon
 from tabverify.reasoner.algebra.rounding import Claim
 from tabverify.reasoner.syntax import Clause, Span
 from tabverify.reasoner.terms import term, terms
-from tabverify.reasoner.view import Cell, axes, cell_value
+from tabverify.reasoner.view import Cell, axes, cell_value, is_dated
 from tabverify.table import Table
 from tabverify.values import Value, convert, scan_values
 
@@ -21,6 +21,14 @@ _VERBS = {
 }
 _VERBS["once"] = Value("number", 1.0)
 _PLACED = re.compile(r"\b(?:ranked|ranks|placed|finish\w*|sits?|sat|standings)\b", re.IGNORECASE)
+_SWING = re.compile(
+    r"\bfrom\b.{0,25}\b(?:(?P<was_loss>loss|deficit)|profit|surplus)\b.*\b(?:in)?to\b.{0,25}"
+    r"\b(?:(?P<is_loss>loss|deficit)|profit|surplus)\b",
+    re.IGNORECASE,
+)
+# Adjectives whose direction is that of the measure turned round, or depends on whether it is an age or a date.
+_LESS = re.compile(r"\b(?:clos|near|dri|cheap|light|short|cold|cool|thinn)(?:er|est)\b", re.IGNORECASE)
+_AGED = re.compile(r"\b(?:(old)|young|new)(?:er|est)\b", re.IGNORECASE)
 _BRACKETED = re.compile(r"\(([^()]*)\)")
 _WORD = re.compile(r"\([^()]*\)|[^\W\d_]+")
 
@@ -152,6 +160,13 @@ class Scene:
             self._label_signs[cell] = frozenset(terms(_BRACKETED.sub(" ", text))), frozenset(terms(inside))
         return self._label_signs[cell]
 
+    def swing(self) -> bool | None:
+        """Whether the clause goes from a profit to a loss, or the other way; None if it does neither."""
+        found = _SWING.search(self.statement, self.clause.start, self.clause.end)
+        if found is None or bool(found["was_loss"]) == bool(found["is_loss"]):
+            return None
+        return bool(found["is_loss"])
+
     def is_gain(self, cell: Cell) -> bool:
         """Whether a cell's line is a result, which may truly be negative, and not an outlay."""
         return bool(self._label(cell)[0] & lexicon.GAIN)
@@ -188,6 +203,17 @@ class Scene:
         """Whether a direction means a larger figure in this cell's measure."""
         if direction in ("better", "worse"):
             return (direction == "better") != self.lower_is_better(cell)
+        words = self.statement[self.clause.start : self.clause.end]
+        named = " ".join(axes(self.table)[1].path(cell[1])).lower()
+        if (aged := _AGED.search(words)) and not self.said & lexicon.MORE_OR_LESS:
+            value = cell_value(self.table, *cell)
+            return bool(aged[1]) != (value is not None and is_dated(value))
+        if (
+            (less := _LESS.search(words))
+            and less[0].lower() not in named
+            and not self.said & lexicon.MORE_OR_LESS
+        ):
+            return False
         # "Ranked higher" and "finished above" mean a smaller position.
         placed = _PLACED.search(self.statement) and self._label(cell)[0] & lexicon.STANDINGS
         return (direction != "down") != bool(placed)

@@ -11,7 +11,7 @@ from weakref import proxy
 from tabverify.reasoner.lexicon import NO, YES
 from tabverify.reasoner.links.index import COLS, ROWS
 from tabverify.reasoner.periods import Period, period_of
-from tabverify.reasoner.terms import terms
+from tabverify.reasoner.terms import is_year, terms
 from tabverify.table import Table
 from tabverify.values import Value, scan_values
 
@@ -109,6 +109,10 @@ def cell_value(table: Table, row: int, col: int) -> Value | None:
         if len(text) < 40 and any(map(str.isdigit, text)) and (found := scan_values(text)):
             return found[0][2]
     return value
+
+
+def is_dated(value: Value) -> bool:
+    return value.kind == "date" or (not value.unit and value.step == 1 and is_year(f"{value.amount:.0f}"))
 
 
 def yes_or_no(text: str) -> bool | None:

@@ -1,5 +1,6 @@
 """What a clause says of some items, and the two simplest cases: their cells, and a trend."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -14,6 +15,11 @@ from tabverify.reasoner.links.index import COLS
 from tabverify.reasoner.links.mentions import Mention
 from tabverify.reasoner.scene import Check, Figure, Scene, untold
 from tabverify.reasoner.view import Lines, View
+from tabverify.values import parse_value
+
+_STREAK = re.compile(
+    r"(\w+) (?:straight|consecutive|successive) |(\w+) \w+s? (?:running|in a row)\b", re.IGNORECASE
+)
 
 
 class Measure(Protocol):
@@ -90,6 +96,7 @@ class Trend:
     view: View
     direction: str
     attrs: Lines
+    whole: Lines  # the series of which `attrs` are a part
 
     def figure(self, items: Lines) -> Figure | None:
         return None
@@ -97,6 +104,11 @@ class Trend:
     def check(self, items: Lines) -> Check:
         scene = self.scene
         figures = [f for attr in self.attrs if (f := scene.figure(self.view.cell(items[0], attr)))]
+        if streak := _streak(scene):
+            series = [f for attr in self.whole if (f := scene.figure(self.view.cell(items[0], attr)))]
+            last = series.index(figures[-1]) + 1 if figures and figures[-1] in series else 0
+            # "Three straight years" may count the first year too, so a series of three is enough.
+            figures = series[max(0, last - streak - 1) : last] if last >= streak else []
         if len(figures) < 2:
             return untold("the table has no series for this")
         if len({figure.value.unit == "%" for figure in figures if figure.value.kind != "nil"}) > 1:
@@ -134,3 +146,10 @@ class Trend:
             explain,
             agreeing=1 - (broken is not None) * steps.count(wanted) / len(steps),
         )
+
+
+def _streak(scene: Scene) -> int:
+    """The steps in "for three straight years" or "two quarters running"; 0 if none are counted."""
+    found = _STREAK.search(scene.statement, scene.clause.start, scene.clause.end)
+    value = found and parse_value(found[1] or found[2])
+    return round(value.number) if value and value.kind == "number" and 1 < value.number < 100 else 0

@@ -78,6 +78,9 @@ class Pair:
         if self.measure != "cmp" and not claims and (unread := scene.spans("V")):
             return untold(f'"{unread[0].text}" was not understood as a figure')
         checks = [self._gap(a, b, claim) for claim in claims] or [self._order(a, b)]
+        if not claims and (to_loss := scene.swing()) is not None:  # "from a profit to a loss"
+            signs = a.value.number < 0, b.value.number < 0
+            checks = [checks[0]._replace(holds=signs == (to_loss, not to_loss))]
         for side, role in ((first, "VA"), (second, "VB")):
             for claim in scene.claims(role):
                 checks.append(meets(scene, self._side(side, items, claim) or a, claim))

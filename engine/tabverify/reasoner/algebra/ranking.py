@@ -36,6 +36,8 @@ class Ranking:
     def run(self, measure: Measure, claims: Sequence[Claim] = ()) -> tuple[Check, Lines]:
         """Whether the subjects, and the stated figure, are where the clause puts them; and who is there."""
         scene = self.scene
+        if not (self.subjects or scene.claims("V", "VA", "VB", "P")):
+            return untold("the sentence does not say what is at the top"), ()
         ranks = scene.claims("R")
         place = max(1, round(ranks[0].value.number)) if ranks else 1
         within = (

@@ -51,6 +51,10 @@ def _unrelated(actual: Value, stated: Value) -> bool:
     """Whether two figures measure different things, as years and dollars do, or a half and a head count."""
     if not actual.number or not stated.number:
         return False
+    if (actual.kind == "time") != (stated.kind == "time"):
+        return "s" in (actual.unit, stated.unit)  # 2:22 on a clock is not 2:22 on a stopwatch
+    if actual.unit.partition("/")[0] == stated.unit.partition("/")[0]:
+        return False
     if not actual.unit:
         return stated.unit == "fraction" and abs(actual.amount) > 100
     if not stated.unit or {actual.unit, stated.unit} <= _SHARES or "m" in (actual.unit, stated.unit):

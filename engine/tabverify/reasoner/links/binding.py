@@ -49,12 +49,10 @@ def bindings(scene: Scene, linker: Linker) -> list[Binding]:
                 options[span] = [link for link in ranked[:3] if link.quality > ranked[0].quality - 0.2]
 
     for span in scene.spans("V"):
-        for said, needed in (
-            (lexicon.PROFITABILITY, lexicon.PROFIT_LINES),
-            (lexicon.SIGNIFICANT, lexicon.P_VALUES),
-        ):
-            if span.relation and said.intersection(terms(span.text)) and not any(map(str.isdigit, span.text)):
-                options[span] = [linker.implied(span._replace(role="M"), needed, named)]
+        if needed := _needed_lines(scene, span):
+            link = linker.implied(span._replace(role="M"), needed, named)
+            options[span] = [link if link.mentions or span.relation else Link([], 1.0)]
+    options |= {mention.span: [Link([mention], 1.0)] for mention in linker.untagged(scene.clause)}
 
     beam: list[tuple[float, tuple[Link, ...]]] = [(0.0, ())]
     for links in options.values():
@@ -65,6 +63,19 @@ def bindings(scene: Scene, linker: Linker) -> list[Binding]:
         )
         beam = nlargest(BINDINGS, grown, key=lambda entry: entry[0])
     return [_bind(scene, list(options), chosen, score) for score, chosen in beam]
+
+
+def _needed_lines(scene: Scene, span: Span) -> frozenset[str]:
+    """The words of the labels that a claim such as "profitable", "significant" or "fifth" is about."""
+    claim = scene.claim(span)
+    if claim and claim.value.unit == "ordinal":
+        return lexicon.STANDINGS
+    if not span.relation or any(map(str.isdigit, span.text)):
+        return frozenset()
+    own = terms(span.text)
+    if lexicon.SIGNIFICANT.intersection(own):
+        return lexicon.P_VALUES
+    return lexicon.PROFIT_LINES if lexicon.PROFITABILITY.intersection(own) else frozenset()
 
 
 def _word_links(scene: Scene, linker: Linker, span: Span) -> list[Link]:

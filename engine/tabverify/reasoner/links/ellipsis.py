@@ -16,13 +16,15 @@ def inherit(
     for clause in others:
         settled = [mention for mention in mentions if mention.role not in "KP"]
         for mention in clause:
-            ours = [m for m in settled if m.axis == mention.axis]
+            ours = [m for m in settled if m.axis == mention.axis and not m.implied]
             if head.measure in PAIRS and _is_missing_side(mention, own):
                 if all(m.role in "AB" or m.fits.keys() & mention.fits.keys() for m in ours):
                     mentions.append(mention)
             elif mention.role not in "BK" and (not ours or _narrows(mention, ours)):
                 # One named item cannot be what a quantifier ranges over, but it may be its subject.
-                is_item = bool(head.quantifier) and mention.axis == axis and len(mention.fits) < 2
+                is_item = (
+                    bool(head.quantifier) and mention.axis == axis and len(group([mention])[0].lines) < 2
+                )
                 if wants_subject or not is_item:
                     mentions.append(
                         replace(mention, span=mention.span._replace(role="S" if is_item else "M"))

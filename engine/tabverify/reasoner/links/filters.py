@@ -9,9 +9,10 @@ from tabverify.reasoner.links.index import COLS, ROWS
 from tabverify.reasoner.links.mentions import Link, Mention, distance, group
 from tabverify.reasoner.scene import Scene
 from tabverify.reasoner.syntax import Span
-from tabverify.reasoner.terms import is_year
-from tabverify.reasoner.view import View
+from tabverify.reasoner.view import View, is_dated
 from tabverify.values import Value, convert
+
+_FEW_ROWS = 15  # a table this short may list its attributes down the side
 
 
 def affinity(claim: Claim, sample: Sequence[Value]) -> float:
@@ -29,10 +30,6 @@ def affinity(claim: Claim, sample: Sequence[Value]) -> float:
     if stated.unit and theirs.unit:
         return 1.0 if stated.unit in units or convert(theirs, stated.unit) else -1.0
     return 0.0
-
-
-def is_dated(value: Value) -> bool:
-    return value.kind == "date" or (not value.unit and value.step == 1 and is_year(f"{value.amount:.0f}"))
 
 
 def filter_links(scene: Scene, span: Span, claim: Claim, named: Sequence[Mention]) -> list[Link]:
@@ -72,14 +69,14 @@ def _links(scene: Scene, view: View, span: Span, claim: Claim, named: Sequence[M
             nearness = 1 / (1 + distance(span, found.mentions) / 12)
             yield link(passing(attrs), attrs, 0.65 + 0.25 * nearness + 0.15 * suited, "filter named")
 
-    if view.axis == ROWS:  # no name beside the figure: its unit, or its being there, tells the column
-        for attr in view.attrs.lines:
-            if attr not in tried and (suited := affinity(claim, view.attrs.sample(attr))) >= 0:
-                if suited > 0:
-                    yield link(passing([attr]), [attr], 0.75, "filter by unit")
-                elif exact and (picked := passing([attr])):
-                    yield link(picked, [attr], 0.6, "filter by value")
-    elif not exact:  # "after 2021", "doses above 50 mg": the figures are in the headers
+    # With no name beside the figure, its unit tells the line, or its being there tells the column.
+    for attr in view.attrs.lines if view.axis == ROWS or len(view.attrs.lines) <= _FEW_ROWS else ():
+        if attr not in tried and (suited := affinity(claim, view.attrs.sample(attr))) >= 0:
+            if suited > 0:
+                yield link(passing([attr]), [attr], 0.75, "filter by unit")
+            elif exact and view.axis == ROWS and (picked := passing([attr])):
+                yield link(picked, [attr], 0.6, "filter by value")
+    if view.axis == COLS and not exact:  # "after 2021", "doses above 50 mg": the figures are in the headers
         keys = {item: key for item in view.items.data if (key := view.items.key(item))}
         if len(keys) > 1 and (suited := affinity(claim, list(keys.values()))) >= 0:
             picked = [item for item, key in keys.items() if compare(key, claim).holds]

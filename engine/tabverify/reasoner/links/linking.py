@@ -1,14 +1,14 @@
 """Tie a span's words to the table's labels: exactly where that works, else by likeness."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from tabverify.reasoner.lexicon import CONTRASTS, DENIALS, PRONOUNS
+from tabverify.reasoner.lexicon import CONTRASTS, DENIALS, FILLERS, PRONOUNS
 from tabverify.reasoner.links.index import CELL, COLS, HEADER, NAME, ROWS, Label, LabelIndex
 from tabverify.reasoner.links.likeness import LabelVectors
 from tabverify.reasoner.links.mentions import Link, Mention, Notes
 from tabverify.reasoner.links.paraphrase import WordVectors
-from tabverify.reasoner.syntax import Span
+from tabverify.reasoner.syntax import Clause, Span
 from tabverify.reasoner.terms import (
     MONTHS,
     figures_out_of_order,
@@ -26,6 +26,7 @@ from tabverify.values import parse_value
 LEAST_LIKENESS = 0.3
 GOOD_LINK = 0.86  # a link by words this good is not challenged by paraphrases
 _COMMON = 64  # a term in more labels than this cannot pick candidates while a rarer one can
+_PLAIN_WORD = re.compile(r"[^\W\d_]{3,}")
 _LISTING = re.compile(r",|\b(?:and|or)\b")
 
 
@@ -37,6 +38,7 @@ class Linker:
         self._index = table.cached(LabelIndex)
         self._said = frozenset(terms(statement))
         self._phrases = [frozenset(terms(span.text)) for span in spans]
+        self._statement, self._tagged = statement, frozenset[str]().union(*self._phrases)
 
     def links(self, span: Span, *, loosely: bool = True) -> list[Link]:
         """The ways to link a span, best first."""
@@ -69,7 +71,11 @@ class Linker:
 
     def _lacking(self, rest: list[str], mentions: Sequence[Mention]) -> list[str]:
         """The uncovered terms that matter, and that the caption does not hold either."""
-        return [t for t in rest if (weight(t) == 1 or not mentions) and t not in self._index.context]
+        return [
+            t
+            for t in rest
+            if (not mentions or (weight(t) == 1 and t not in FILLERS)) and t not in self._index.context
+        ]
 
     def _rated(self, span: Span, own: list[str], mentions: list[Mention], rest: list[str]) -> Link:
         fit = min((max(mention.fits.values()) for mention in mentions), default=1.0)
@@ -97,6 +103,17 @@ class Linker:
             if labels and not any(term(phrase[1]) in label.terms for label in labels):
                 return phrase[:1]  # the K of "328 K" is in the heading, and may be another column's name
         return [word for word in phrase if term(word) not in PRONOUNS or term(word) in postings]
+
+    def untagged(self, clause: Clause) -> Iterator[Mention]:
+        """Headers that the clause names in words with no role. They can narrow what the spans name."""
+        for word in _PLAIN_WORD.finditer(self._statement, clause.start, clause.end):
+            own = term(word[0].lower())
+            if self._index.kinds.get(own, 0) & 1 << HEADER and weight(own) == 1 and own not in self._tagged:
+                headers = (label for label in self._index.postings[own][:_COMMON] if label.kind == HEADER)
+                if fits := {x: fit for x in headers if (fit := self._fit(x, frozenset({own}))) > 0.85}:
+                    mention = _mention(Span("M", "", *word.span(), word[0]), fits)
+                    mention.implied = True
+                    yield mention
 
     def implied(self, span: Span, wanted: frozenset[str], named: Sequence[Mention]) -> Link:
         """The lines that a claimed word needs: a profit for "profitable", a p value for "significant"."""

@@ -5,13 +5,14 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tabverify.reasoner import lexicon
+from tabverify.reasoner.links.filters import affinity
 from tabverify.reasoner.links.index import COLS, ROWS
 from tabverify.reasoner.links.mentions import Group, Mention, Notes, contradictory, group
 from tabverify.reasoner.periods import in_time_order
-from tabverify.reasoner.plans.rewrites import with_ranges, with_yes_filters
+from tabverify.reasoner.plans.rewrites import MAX_SERIES, with_ranges, with_yes_filters
 from tabverify.reasoner.scene import Check, Scene
 from tabverify.reasoner.syntax import AGGREGATES, PAIRS, Head
-from tabverify.reasoner.terms import terms
+from tabverify.reasoner.terms import is_year, terms
 from tabverify.reasoner.view import Axis, Lines, View
 
 Plan = tuple[Callable[[], Check], Notes]  # how to run a reading, and what the ranker knows of it
@@ -144,6 +145,9 @@ class Frame:
         if len(groups) < 2 or self.listed(groups):
             yield groups, {f"listed {part}": float(len(groups) > 1)}
             return
+        if len(groups) == 2 and _are_mismatched(axis, groups):
+            yield groups[:1], {"lacks pairing": 1.0}
+            return
         for one in sorted(groups, key=lambda one: -one.fit)[:3]:
             dropped = [other for other in groups if other is not one]
             notes = {
@@ -194,24 +198,37 @@ class Frame:
         for chosen, notes in self.choices(attrs, groups, "attribute") if groups else ():
             yield [one.lines for one in chosen], base | notes
         if groups:
+            if lines := self._by_unit(groups):
+                yield [lines], base | {"attribute by unit": 1.0}
             return
-        again = (
-            [
-                one
-                for one in group([*mentions, *self.on(attrs, "K")])
-                if one.lines and attrs.sample(one.lines[0])
-            ]
-            if mentions or self.on(attrs, "K")
-            else []
-        )
-        if again:
-            yield [again[0].lines], base | {"attribute reused": 1.0}
+        again = [
+            one
+            for one in group([*mentions, *self.on(attrs, "K")])
+            if one.lines and attrs.sample(one.lines[0])
+        ]
+        for one in again[:2]:
+            yield (
+                [one.lines],
+                base | {"attribute untagged" if one.mentions[0].implied else "attribute reused": 1.0},
+            )
         yield [self.unnamed()], base | {"no attribute named": 1.0}
+
+    def _by_unit(self, groups: Sequence[Group]) -> Lines:
+        """The one line in the claim's unit, where no named line is: "ran 3.5 km" beside a count of runs."""
+        attrs = self.view.attrs
+        claims = [claim for claim in self.scene.claims("V") if claim.value.unit and not claim.is_share]
+        if not claims or len(attrs.data) > MAX_SERIES:
+            return ()
+        fitting = [line for line in attrs.data if affinity(claims[0], attrs.sample(line)) > 0]
+        return fitting if len(fitting) == 1 and all(fitting[0] not in one.near for one in groups) else ()
 
     def unnamed(self) -> Lines:
         """Every attribute that is not spoken for; of the columns, only those with figures."""
         attrs = self.view.attrs
-        free = [line for line in attrs.data if line not in self.spent[attrs.axis]]
+        dated = any(
+            claim.value.kind == "date" for claim in self.scene.claims("V", "P")
+        )  # dates often name the rows
+        free = [line for line in (attrs.lines if dated else attrs.data) if line not in self.spent[attrs.axis]]
         return [line for line in free if attrs.sample(line)] if attrs.axis == COLS else free
 
     def narrowed(self, axis: Axis, lines: Lines, part: str) -> Iterator[tuple[Lines, Notes]]:
@@ -229,6 +246,14 @@ class Frame:
         ):
             yield series[0][-1:], {f"latest {part}": 1.0}
         yield lines, {f"open {part}": 1 - 1 / len(lines), f"{part} total passed over": float(bool(totals))}
+
+
+def _are_mismatched(axis: Axis, groups: Sequence[Group]) -> bool:
+    """Whether the table has the measure only for other years, and the year only for other measures."""
+    years = [any(map(is_year, terms(" ".join(m.span.text for m in one.mentions)))) for one in groups]
+    exact = not any(mention.loose for one in groups for mention in one.mentions)
+    dated = all(one.lines and (at := axis.period(one.lines[0])) and at.year and at.rest for one in groups)
+    return years[0] != years[1] and exact and dated
 
 
 def _with_figures(axis: Axis, found: Group) -> Group:

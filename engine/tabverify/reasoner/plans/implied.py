@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from tabverify.reasoner import lexicon
-from tabverify.reasoner.links.mentions import Group, Notes
+from tabverify.reasoner.links.mentions import Group, Mention, Notes
 from tabverify.reasoner.periods import in_time_order
 from tabverify.reasoner.plans.frame import Frame
 from tabverify.reasoner.plans.rewrites import MAX_SERIES
@@ -30,7 +30,8 @@ def implied_sides(frame: Frame, first: list[Group], second: list[Group]) -> Opti
     fitting = [one for one in shared if not known or not set(known).isdisjoint(one.near)]
     pool = sorted({*([line for one in fitting for line in one.near] or frame.unnamed()), *known})
     series = _series(frame, pool, known)
-    notes = {"several series": float(len(series) > 1), "dropped attribute": (len(fitting) < len(shared)) / 2}
+    notes = passed_over(frame, [m for one in shared if one not in fitting for m in one.mentions])
+    notes["several series"] = float(len(series) > 1)
     if series:
         options = (
             _period_before(frame, series, first, known) if first else _across_periods(frame, series, known)
@@ -51,6 +52,14 @@ def implied_sides(frame: Frame, first: list[Group], second: list[Group]) -> Opti
         yield [([a], [b]) if first else ([b], [a]) for a in known for b in others], notes
     elif not series and not known and len(others) > 1:
         yield [(others[-1:], others[:1])], notes | {"implied table order": 1.0, "one other": len(others) == 2}
+
+
+def passed_over(frame: Frame, mentions: Sequence[Mention]) -> Notes:
+    """What the ranker is told of named attributes that a comparison does not use."""
+    attrs = frame.view.attrs
+    idle = [m for m in mentions if not m.implied and not frame.spent[attrs.axis].issuperset(m.fits)]
+    fits = [max(m.fits.values()) for m in idle if not m.loose and attrs.totals.isdisjoint(m.fits)]
+    return {"dropped attribute": len(idle) / 2, "measure passed over": max(fits, default=0.0)}
 
 
 def _series(frame: Frame, pool: Lines, known: Lines) -> list[list[int]]:

@@ -54,7 +54,11 @@ def level_tests(frame: Frame) -> Iterator[tuple[list[Test], Notes]]:
         yield texts, notes | {"idle attribute": float(bool(groups)), "no value claimed": float(not texts)}
     else:
         for chosen, more in frame.choices(attrs, groups, "attribute"):
-            yield [Test(one.lines, presence) for one in chosen], more | {"presence": 1.0}
+            yield (
+                [Test(one.lines, presence) for one in chosen],
+                more
+                | {"presence": 1.0, "presence of yes": all(map(attrs.is_yes_or_no, chosen[0].lines[:1]))},
+            )
 
 
 def _text_tests(frame: Frame, groups: list[Group], figures: bool) -> tuple[list[Test], list[Group], Notes]:

@@ -1,7 +1,7 @@
 """Readings of a comparison: the cells of each side, and the side that the clause leaves implied."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, product
+from itertools import islice, pairwise, product
 
 from tabverify.reasoner import lexicon
 from tabverify.reasoner.algebra.checks import every, some
@@ -10,7 +10,7 @@ from tabverify.reasoner.links.index import COLS, ROWS
 from tabverify.reasoner.links.mentions import Group, Notes
 from tabverify.reasoner.periods import in_time_order
 from tabverify.reasoner.plans.frame import Frame
-from tabverify.reasoner.plans.implied import LinePairs, implied_sides
+from tabverify.reasoner.plans.implied import LinePairs, implied_sides, passed_over
 from tabverify.reasoner.plans.levels import suited
 from tabverify.reasoner.plans.rewrites import MAX_SERIES
 from tabverify.reasoner.view import Axis, Lines
@@ -41,8 +41,10 @@ def pair_measures(frame: Frame) -> Iterator[tuple[Pair, Notes]]:
                 for a, b in (attr_pairs[:1] if how == "count" else attr_pairs)
             ]
             if how in ("each", "any"):
-                sides = [pair for a, b in sides for pair in product(_each(a), _each(b))][:MAX_SERIES]
-            if not sides:
+                sides = list(
+                    islice((x for a, b in sides for x in product(_each(a), _each(b))), MAX_SERIES + 1)
+                )
+            if not sides or len(sides) > MAX_SERIES:
                 continue
             loosely = (
                 how == "any"
@@ -86,8 +88,8 @@ def _ways(frame: Frame, countable: bool) -> tuple[str, ...]:
 
 
 def _each(side: Side) -> list[Side]:
-    items = [[item] for item in side.items[:20]] if side.items and len(side.items) <= 20 else [side.items]
-    return [Side(one, [attr]) for one in items for attr in side.attrs] if len(side.attrs) <= 20 else [side]
+    items = [[item] for item in side.items] if side.items else [side.items]
+    return [Side(one, [attr]) for one in items for attr in side.attrs]
 
 
 def _matched(first: Sequence[Lines], second: Sequence[Lines]) -> LinePairs:
@@ -142,12 +144,7 @@ def _attr_pairs(
     shared = frame.on(attrs, "M")
     if first and second:
         used = {mention for one in first + second for mention in one.mentions}
-        notes = {
-            "dropped attribute": sum(
-                m not in used and not frame.spent[attrs.axis].issuperset(m.fits) for m in shared
-            )
-            / 2
-        }
+        notes = passed_over(frame, [mention for mention in shared if mention not in used])
         pairs = _matched([one.lines for one in first], [one.lines for one in second])
         if (
             len(pairs) == 1 and len(pairs[0][0]) == len(pairs[0][1]) > 1
