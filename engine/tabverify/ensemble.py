@@ -17,6 +17,7 @@ Opinions = dict[str, Opinion]  # on one query, by member
 
 # What a lead's unread share counts as when no other member is asked.
 _UNASKED = {"entailed": 0.46, "refuted": 0.46, "unknown": 0.08}
+_DOUBTED = 0.5
 
 
 class Ensemble:
@@ -42,6 +43,7 @@ class Ensemble:
             raise BundleError(f"{path} has more than one lead member")
         self.unknown_threshold = bundle.thresholds.get("unknown", 0.5)
         self.evidence_threshold = bundle.thresholds.get("evidence", 0.5)
+        self.entailed_threshold = bundle.thresholds.get("entailed", 0.0)
         self.unread_threshold = bundle.thresholds.get("unread", 0.0)
 
     def decide(self, queries: Sequence[Query]) -> list[Result]:
@@ -52,7 +54,13 @@ class Ensemble:
         ]
         self._ask(self.gates, open_)
         self._ask(self.judges, [(query, heard) for query, heard in open_ if self._unknown(heard) < 1])
+        unshown = [
+            (query, heard)
+            for query, heard in asked
+            if not self._lead(heard).cells and not self._lead(heard).reason
+        ]
         self._ask(self.finders, open_)
+        self._ask(self.finders, unshown)
         return [self._result(query, heard) for query, heard in asked]
 
     def _ask(self, names: Mapping[str, float], asked: Sequence[tuple[Query, Opinions]]) -> None:
@@ -95,11 +103,13 @@ class Ensemble:
             explanation, reason = lead.explanation, lead.reason
         else:
             explanation, reason = "The table does not seem to tell.", "not_in_table"
-        if calculated and (lead.cells or label == "unknown" or heard.keys().isdisjoint(self.finders)):
+        # A calculation that is more likely misread than not says less of the cells than the finders do.
+        shows = calculated and (label == "unknown" or (bool(lead.cells) and unread < _DOUBTED))
+        if shows or (calculated and heard.keys().isdisjoint(self.finders)):
             evidence = _calculated_evidence(query.table, lead, chances[label])
         else:
             evidence = self._evidence(query.table, heard, at_least_one=label != "unknown")
-        return Result(
+        result = Result(
             statement=query.statement,
             label=label,
             probabilities=chances,
@@ -110,6 +120,8 @@ class Ensemble:
             pruned=any(opinion.pruned for opinion in heard.values()),
             table=query.table,
         )
+        # Calling a false statement entailed is the worst fault, so being the likeliest label is not enough.
+        return result.if_confident(self.entailed_threshold) if label == "entailed" else result
 
     def _evidence(self, table: Table, heard: Opinions, at_least_one: bool) -> tuple[Evidence, ...]:
         scores: Counter[tuple[int, int]] = Counter()

@@ -1,6 +1,6 @@
 """What a check returns."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
@@ -44,6 +44,16 @@ class Result:
         from tabverify.output.html import result_html
 
         return result_html(self)
+
+    def if_confident(self, confidence: float) -> "Result":
+        """This result, or an unknown one if its verdict is less probable than `confidence`."""
+        chance = self.probabilities[self.label]
+        if self.label == "unknown" or chance >= confidence:
+            return self
+        note = f"Leans {self.label} at {chance:.2f}, under the confidence of {confidence:g} needed."
+        return replace(
+            self, label="unknown", reason="low_confidence", explanation=f"{note} {self.explanation}"
+        )
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON form shared by every interface."""

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -69,22 +68,13 @@ class Verifier:
         """Like `check_pairs`, but lazily and in constant memory."""
         queries = (Query(_as_table(table), check_statement(statement)) for table, statement in pairs)
         while chunk := list(islice(queries, CHUNK)):
-            yield from map(self._if_confident, self._ensemble.decide(chunk))
+            yield from (result.if_confident(self.confidence) for result in self._ensemble.decide(chunk))
 
     def warm_up(self) -> None:
         """Load every member now, not at its first query: before a server takes requests, or forks."""
         query = Query(Table([["City", "Rain"], ["Oslo", "763"], ["Rome", "586"]]), "Oslo has the most rain.")
         for scorer in self._ensemble.scorers.values():
             scorer().score([query])
-
-    def _if_confident(self, result: Result) -> Result:
-        chance = result.probabilities[result.label]
-        if result.label == "unknown" or chance >= self.confidence:
-            return result
-        note = f"Leans {result.label} at {chance:.2f}, under the confidence of {self.confidence:g} asked for."
-        return replace(
-            result, label="unknown", reason="low_confidence", explanation=f"{note} {result.explanation}"
-        )
 
 
 def _as_table(table: Table | Any) -> Table:

@@ -72,6 +72,7 @@ PAIRS = [
     (ACCOUNTS, "<is not> [M Support] was not under [V< {500|650}] from [B 2023] to [A 2025]."),
     (ACCOUNTS, "<is> The firm was [V> profitable] in [M {2025|2024}]."),
     (ACCOUNTS, "<cmp up> [M Net income] swung from a {loss to a profit|profit to a loss} in [A 2025]."),
+    (ACCOUNTS, "<is> [M Hardware] was just under [V< $1.3 {billion|trillion}] in [M 2025]."),
     (ACCOUNTS, "<trend up> [M {Hardware|Support}] rose two [K years] running, in [B 2024] and [A 2025]."),
     (BIKES, "<top is up> [S {Rook|Lark}] is the oldest by date [M launched]."),
     (
@@ -151,6 +152,14 @@ def test_a_neighbouring_measure_or_currency_or_an_unplaced_figure_is_not_entaile
 def test_a_measure_and_a_year_that_never_meet_are_not_decided():
     units = table("Unit | Sales 2022 | Sales 2023 | Profit 2023\nAir | 50 | 60 | 7\nSea | 40 | 30 | 2")
     assert outcome(units, "<is> [M Air] made a [M profit] of [V 7] in [M 2022].") is None
+
+
+def test_a_name_that_ends_in_a_lone_s_is_not_its_sibling():
+    sizes = table("Net | Score\nWren-S | 4\nWren-L | 9")
+    assert [outcome(sizes, f"<is> [M Wren-{size}] has a [M score] of [V 4].") for size in "SL"] == [
+        True,
+        False,
+    ]
 
 
 def test_a_total_is_not_ranked_or_counted():

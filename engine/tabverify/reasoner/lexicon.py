@@ -91,6 +91,10 @@ MORE_OR_LESS = _set(
     "more most less least fewer fewest higher highest lower lowest larger largest smaller smallest"
 )
 MORE_OR_LESS |= RISES | FALLS
+_GRADED = ("high", "low", "larg", "small", "bigg", "great", "few", "strong", "weak", "lat", "earli")
+PLAIN_GRADES = frozenset(
+    {"better", "other", "rather", *(root + end for root in _GRADED for end in ("er", "est"))}
+)
 COMPARING = _set("than outpace outstrip exceed lag trail")
 LESSER = _set("slower slowly less smaller weaker lower lag trail")
 RELATIVE = _set(

@@ -1,5 +1,6 @@
 """Propose a bounded set of readings for each clause of a statement, and run them."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice
@@ -17,14 +18,15 @@ from tabverify.reasoner.plans import plans
 from tabverify.reasoner.plans.frame import Frame
 from tabverify.reasoner.plans.layout import layout_plans
 from tabverify.reasoner.scene import Check, Scene, untold
-from tabverify.reasoner.syntax import AGGREGATES, PAIRS, Clause, Head
+from tabverify.reasoner.syntax import AGGREGATES, PAIRS, Clause, Head, Span
 from tabverify.reasoner.tagger import RIVAL_GAP
 from tabverify.reasoner.terms import MONTHS, terms, weight
 from tabverify.reasoner.view import View
 from tabverify.table import Table
 from tabverify.values import scan_values
 
-MAX_READINGS, RIVAL_READINGS = 18, 3
+MAX_READINGS, RIVALS, RIVAL_READINGS = 18, 3, 3
+_GRADED = re.compile(r"\b[a-z]{3,}(?:est|er(?= (?:than|in|at|on)\b))\b", re.IGNORECASE)
 FALLBACK = -6.0  # the log-probability given to a head that is tried though the tagger did not offer it
 _ALSO_USES = {"": "NR", "count": "N", "distinct": "N", "top": "RP", "mode": "P"}  # roles, by quantifier
 
@@ -54,6 +56,8 @@ class Reading(NamedTuple):
         note = self.notes.get
         if note("lacks month") and not self.scene.table.cached(LabelIndex).kinds.keys().isdisjoint(MONTHS):
             return True
+        if note("lacks figure") and note("no item named") and note("open item"):
+            return True
         unanchored = note("no value claimed") or (note("no attribute named") and note("open attribute"))
         return any(note(f"lacks {what}") for what in ("year", "A", "B", "S")) or bool(
             note("lacks M") and unanchored
@@ -73,7 +77,7 @@ def propose(
         others = [bound[n][0].mentions for n in (*range(at - 1, -1, -1), *range(at + 1, len(scenes)))]
         shared = _clause_notes(scene, bound[at][0], len(scenes))
         readings = list(islice(_readings(scene, bound[at], others, shared), MAX_READINGS))
-        for rival, gap in _rival_clauses(scene.clause):
+        for rival, gap in _rival_clauses(statement, scene.clause):
             other = Scene(table, statement, rival, values)
             notes = shared | {"rival role": 1.0, "rival gap": gap / 2}
             readings += islice(_readings(other, bindings(other, linker)[:1], others, notes), RIVAL_READINGS)
@@ -83,15 +87,26 @@ def propose(
     return proposals
 
 
-def _rival_clauses(clause: Clause) -> Iterator[tuple[Clause, float]]:
+def _rival_clauses(statement: str, clause: Clause) -> Iterator[tuple[Clause, float]]:
     """The clause with one span in another role. To the tagger, "peaks at 32" may or may not name a row."""
     rivals = list(clause.rivals)
     roles = [span.role for span in clause.spans]
     if clause.heads[0][0].quantifier == "top" and "V" in roles and "S" not in roles:
         subject = clause.spans[roles.index("V")]._replace(role="S")
         rivals += [(subject, RIVAL_GAP)] * all(span != subject for span, _ in rivals)
-    for rival, gap in rivals:
-        spans = tuple(rival if span.start == rival.start else span for span in clause.spans)
+    if clause.heads[0][0].measure in ("diff", "pct") and "VA" not in roles:  # "fell to 5" is a level
+        levels = (
+            span for span in clause.spans if span.role == "V" and statement.endswith(" to ", 0, span.start)
+        )
+        rivals += [(span._replace(role="VA"), 0.0) for span in levels]
+    for word in _GRADED.finditer(statement, clause.start, clause.end):  # "nearest" names its measure
+        is_free = not any(span.start <= word.start() < span.end for span in clause.spans)
+        if is_free and clause.heads[0][0].direction and word[0].lower() not in lexicon.PLAIN_GRADES:
+            rivals.append((Span("M", "", *word.span(), word[0]), 0.0))
+    for rival, gap in rivals[:RIVALS]:
+        spans = tuple(
+            sorted({span.start: span for span in (*clause.spans, rival)}.values(), key=lambda x: x.start)
+        )
         yield clause._replace(spans=spans, heads=tuple(one for one in clause.heads if one[1] > -2)), gap
 
 

@@ -29,6 +29,9 @@ _SWING = re.compile(
 # Adjectives whose direction is that of the measure turned round, or depends on whether it is an age or a date.
 _LESS = re.compile(r"\b(?:clos|near|dri|cheap|light|short|cold|cool|thinn)(?:er|est)\b", re.IGNORECASE)
 _AGED = re.compile(r"\b(?:(old)|young|new)(?:er|est)\b", re.IGNORECASE)
+_NARROWLY = re.compile(
+    r"\b(?:just|slightly|barely|a little) (?:over|under|above|below|\w+ than|short of) $", re.I
+)
 _BRACKETED = re.compile(r"\(([^()]*)\)")
 _WORD = re.compile(r"\([^()]*\)|[^\W\d_]+")
 
@@ -54,7 +57,9 @@ class Check(NamedTuple):
     explain: Callable[[], str]
     miss: float = 1.0  # how near the deciding figures are to each other
     agreeing: float = 1.0  # the share of the cells or items tried that would give the same outcome
-    rivals: Sequence[Cell] = ()  # cells that a ranking passed over: evidence, but their rows need no names
+    rivals: Sequence[
+        Cell
+    ] = ()  # cells that a ranking or an "only" passed over: evidence, but their rows need no names
     unlisted: bool = False  # more cells decided than `cells` lists
 
     def negated(self) -> "Check":
@@ -74,6 +79,13 @@ class Scene:
         self.table, self.statement, self.clause = table, statement, clause
         self.said = frozenset(terms(statement[clause.start : clause.end]))
         self._claims = {span: _claim(span, values) for span in clause.spans}
+        for span, claim in self._claims.items():
+            if (
+                claim
+                and claim.value.number
+                and _NARROWLY.search(statement, max(0, span.start - 30), span.start)
+            ):
+                self._claims[span] = claim._replace(narrowly=True)
         self._label_signs: dict[Cell, tuple[frozenset[str], frozenset[str]]] = {}
         self._polar: list[tuple[int, bool]] = []  # where a word of loss (True) or gain (False) stands
         if self.said & lexicon.LOSS:
@@ -222,6 +234,8 @@ class Scene:
 def _claim(span: Span, values: Sequence[tuple[int, int, Value]]) -> Claim | None:
     """The figure that a span states. The parser's reach wins over the tagger's: "$" and "million" belong."""
     found = next((value for start, end, value in values if start < span.end and end > span.start), None)
+    if span.relation and span.text.lower() == "negative":  # not the sign of a figure that follows
+        found = None
     if span.role in ("M", "A", "B", "S", "K", "X") or (
         found is None and span.role in ("F", "P") and not span.relation
     ):

@@ -67,7 +67,9 @@ def quantify(
 
     cells = [cell for item, one in details.items() for cell in one.cells or _name_cells(view, item)]
     agreeing = {"all": len(failed), "none": len(passed)}.get(quantifier, 0) / (known or 1)
-    return Check(holds, cells, explain, miss, agreeing or 1.0, unlisted=len(shown) > len(details))
+    passed_over = failed if holds and quantifier == "only" and len(failed) <= MAX_CELLS // 3 else ()
+    rivals = [cell for item in passed_over for cell in check(item).cells]
+    return Check(holds, cells, explain, miss, agreeing or 1.0, rivals, unlisted=len(shown) > len(details))
 
 
 def _name_cells(view: View, item: int) -> Sequence[Cell]:

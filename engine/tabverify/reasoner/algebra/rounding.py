@@ -11,6 +11,7 @@ from tabverify.values import Value, convert
 ABOUT = 0.02  # what "about" always allows, as a share of the figure
 ROUGH = 0.1  # the most that "about" allows a round figure or a fraction
 MULTIPLE = 0.05  # what "twice" or "a third" allows unqualified; plain rounding would let 1.5 be "twice"
+NARROW = 0.2  # how far "just over" and "slightly under" reach
 _NOISE = 1e-9
 _SYMBOLS = frozenset("$€£¥₹")
 _SHARES = frozenset({"%", "pp", "fraction", "x"})
@@ -23,6 +24,7 @@ class Claim(NamedTuple):
     relation: str
     text: str
     start: int = 0  # its offset in the statement
+    narrowly: bool = False  # "just over": the relation holds, and the figure is near
 
     @property
     def is_share(self) -> bool:
@@ -44,7 +46,8 @@ def compare(actual: Value, claim: Claim) -> Match:
     matches = [_compare(amount, actual.bound, stated, relation) for amount in _amounts(actual, stated)]
     if relation in ("", "~"):
         return next((match for match in matches if match.holds), matches[0])
-    return min(matches, key=lambda match: match.miss)  # the scale that the writer most plainly had in mind
+    match = min(matches, key=lambda match: match.miss)  # the scale that the writer most plainly had in mind
+    return match._replace(holds=False) if claim.narrowly and match.miss > NARROW else match
 
 
 def _unrelated(actual: Value, stated: Value) -> bool:
@@ -73,7 +76,7 @@ def compare_all(
     for claim in claims:
         stated, relation = claim.value, claim.relation or claim.value.bound
         amounts = _amounts(like, stated)
-        if stated.kind != "number" or len(amounts) > 1 or _unrelated(like, stated):
+        if stated.kind != "number" or claim.narrowly or len(amounts) > 1 or _unrelated(like, stated):
             return None
         gaps, noise = numbers * (amounts[0] / like.number) - stated.amount, _NOISE * abs(stated.amount)
         if relation in ("", "~"):

@@ -49,7 +49,9 @@ class LabelVectors:
             core = label.core
             heft = [core.get(term(word), 0.05) for word in own]
             main = [word for word, h in zip(own, heft, strict=True) if h > 0.05]
-            for initials in _initials(main):
+            for initials in _initials(main) | (
+                _initials(main[1:]) if len(main) > 3 else set()
+            ):  # "Diluted EPS"
                 self.acronyms.setdefault(initials, []).append(len(self.labels))
             for short in {_letters(main), *(word for word in own if len(word) > 1)}:
                 self.letters.setdefault(short, []).append(len(self.labels))

@@ -96,7 +96,9 @@ class Linker:
     def _naming_words(self, span: Span, phrase: list[str]) -> list[str]:
         """A span's words, less those that only look like names."""
         postings = self._index.postings
-        if 1 < len(phrase) < 4 and (joined := "".join(phrase)).isalpha() and term(joined) in postings:
+        joined = "".join(phrase)
+        is_compound = 1 < len(phrase) < 4 and joined.isalpha() and term(joined) in postings
+        if is_compound and term(joined) != term(phrase[0]):  # "Wren-S" is not the plural of Wren
             return [joined]  # "head count" for "Headcount"
         if len(phrase) > 1 and is_figure(phrase[0]) and (value := parse_value(span.text)) and value.unit:
             labels = postings.get(term(phrase[0]), ())[:_COMMON]

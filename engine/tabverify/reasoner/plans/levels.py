@@ -69,7 +69,8 @@ def _text_tests(frame: Frame, groups: list[Group], figures: bool) -> tuple[list[
     groups = list(groups)
     naming = {m.span for role in "MS" for m in frame.parts[role]} - {m.span for m in frame.parts["P"]}
     spans = [span for span in scene.spans("P") if span not in naming and not is_figure_claim(scene, span)]
-    for span in spans + [span for span in scene.spans("V") if scene.claim(span) is None]:
+    # Beside a figure, a V that is no figure is its unit.
+    for span in spans + ([] if scene.claims("V") else scene.spans("V")):
         mentions = [m for m in frame.parts["P"] if m.span == span]
         free = [one for one in groups if one.lines and not (figures and view.attrs.sample(one.lines[0]))]
         lines, taken, more = _place_of_text(frame, span, mentions, free)
@@ -97,7 +98,11 @@ def _place_of_text(
     named = (m for m in frame.on(view.attrs, "M") if not m.implied)
     beside = min(named, key=lambda m: distance(span, [m]), default=None)
     agrees = beside is not None and not beside.fits.keys().isdisjoint(found)
-    if found and (agrees or nearest is None or view.attrs.sample(nearest.lines[0])):
+
+    def is_figures(line: int) -> bool:
+        return bool(view.attrs.sample(line))
+
+    if found and (agrees or nearest is None or is_figures(nearest.lines[0]) > is_figures(found[0])):
         return found, None, {}
     if nearest:
         return nearest.lines, nearest, {"text under another name": float(bool(found))}
