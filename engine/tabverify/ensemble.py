@@ -17,7 +17,6 @@ Opinions = dict[str, Opinion]  # on one query, by member
 
 # What a lead's unread share counts as when no other member is asked.
 _UNASKED = {"entailed": 0.46, "refuted": 0.46, "unknown": 0.08}
-_DOUBTED = 0.5
 
 
 class Ensemble:
@@ -54,13 +53,9 @@ class Ensemble:
         ]
         self._ask(self.gates, open_)
         self._ask(self.judges, [(query, heard) for query, heard in open_ if self._unknown(heard) < 1])
-        unshown = [
-            (query, heard)
-            for query, heard in asked
-            if not self._lead(heard).cells and not self._lead(heard).reason
-        ]
-        self._ask(self.finders, open_)
-        self._ask(self.finders, unshown)
+        self._ask(
+            self.finders, [(query, heard) for query, heard in asked if not _shows_cells(self._lead(heard))]
+        )
         return [self._result(query, heard) for query, heard in asked]
 
     def _ask(self, names: Mapping[str, float], asked: Sequence[tuple[Query, Opinions]]) -> None:
@@ -103,11 +98,10 @@ class Ensemble:
             explanation, reason = lead.explanation, lead.reason
         else:
             explanation, reason = "The table does not seem to tell.", "not_in_table"
-        # A calculation that is more likely misread than not says less of the cells than the finders do.
-        shows = calculated and (label == "unknown" or (bool(lead.cells) and unread < _DOUBTED))
-        if shows or (calculated and heard.keys().isdisjoint(self.finders)):
+        if calculated and (_shows_cells(lead) or heard.keys().isdisjoint(self.finders)):
             evidence = _calculated_evidence(query.table, lead, chances[label])
         else:
+            self._ask(self.finders, [(query, heard)])  # not yet asked if the others overruled the lead
             evidence = self._evidence(query.table, heard, at_least_one=label != "unknown")
         result = Result(
             statement=query.statement,
@@ -148,6 +142,11 @@ class Ensemble:
 
 def _unread(lead: Opinion) -> float:
     return max(0.0, 1 - sum(lead.probabilities.values()))
+
+
+def _shows_cells(lead: Opinion) -> bool:
+    """A calculation that is more likely misread than not says less of the cells than the finders do."""
+    return bool(lead.cells) and _unread(lead) < 0.5
 
 
 def _calculated_evidence(table: Table, lead: Opinion, chance: float) -> tuple[Evidence, ...]:

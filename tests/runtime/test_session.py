@@ -36,7 +36,8 @@ def test_telemetry_is_off():
     assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
 
 
-def test_sessions_guard_against_saturation_and_idle_spinning():
+def test_sessions_guard_against_saturation_and_idle_spinning(monkeypatch):
+    monkeypatch.setattr(session, "_int8_saturates", lambda: True)
     options = session._open(session._PROBE, "cpu", 2).get_session_options()
     for entry in ("session.x64quantprecision", "session.force_spinning_stop"):
         assert options.get_session_config_entry(entry) == "1"

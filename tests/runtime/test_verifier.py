@@ -90,6 +90,7 @@ def test_confidence_turns_a_weaker_verdict_unknown(verifier):
     [
         lambda v: v.check(ROWS, " "),
         lambda v: v.check(ROWS, None),
+        lambda v: v.check(ROWS, "Oslo is \ud800."),
         lambda v: v.check("table.csv", "Oslo is wet."),
         lambda v: v.check_many(ROWS, "Oslo is wet."),
         lambda v: Verifier(threads=0),
@@ -105,7 +106,7 @@ def test_bad_input(verifier, call):
 @given(st.lists(st.lists(TEXTS, max_size=4), max_size=4), st.lists(TEXTS, max_size=5))
 def test_any_table_and_statement_give_a_sound_result(verifier, rows, words):
     table = Table([["City"], *rows])
-    result = verifier.check(table, " ".join([*words, "\ud800."]))
+    result = verifier.check(table, " ".join([*words, "."]))
     assert sum(result.probabilities.values()) == pytest.approx(1, abs=1e-3)
     assert all(table.grid[cell.row][cell.col] == cell.text for cell in result.evidence)
     json.dumps(result.to_dict(), allow_nan=False)

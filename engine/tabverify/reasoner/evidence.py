@@ -19,7 +19,9 @@ def evidence(reading: Reading, check: Check) -> dict[Cell, float]:
     deciding = check.cells[:MAX_CELLS]
     by_rows = [mention for mention in reading.mentions if mention.axis == ROWS and mention.role != "K"]
     rows = dict.fromkeys(row for row, _ in deciding if row not in table.header_rows)
-    if not deciding and check.holds and by_rows:  # the claim is that these names stand together
+    if (
+        not deciding and not check.rivals and check.holds and by_rows
+    ):  # the claim is that these names stand together
         rows = dict.fromkeys(
             r for r in islice(by_rows[0].fits, MAX_CELLS) if all(r in m.fits for m in by_rows)
         )

@@ -48,7 +48,7 @@ def outcome_notes(reading: Reading, check: Check) -> Notes:
         "loose match": min(1.0, check.miss * 8) * (raw is True and exact),
         "exactly": float(check.miss < 1e-9),
         "disagreeing": 1 - check.agreeing,
-        "cells": min(len(check.cells), 12) / 6,
+        "cells": min(len(check.cells) or len(check.rivals), 12) / 6,
     }
 
 

@@ -26,7 +26,7 @@ _SWING = re.compile(
     r"\b(?:(?P<is_loss>loss|deficit)|profit|surplus)\b",
     re.IGNORECASE,
 )
-# Adjectives whose direction is that of the measure turned round, or depends on whether it is an age or a date.
+# Adjectives that run against their measure, or that depend on whether it is an age or a date.
 _LESS = re.compile(r"\b(?:clos|near|dri|cheap|light|short|cold|cool|thinn)(?:er|est)\b", re.IGNORECASE)
 _AGED = re.compile(r"\b(?:(old)|young|new)(?:er|est)\b", re.IGNORECASE)
 _NARROWLY = re.compile(
@@ -59,7 +59,7 @@ class Check(NamedTuple):
     agreeing: float = 1.0  # the share of the cells or items tried that would give the same outcome
     rivals: Sequence[
         Cell
-    ] = ()  # cells that a ranking or an "only" passed over: evidence, but their rows need no names
+    ] = ()  # evidence whose rows need no names: what a ranking passed over, or values counted
     unlisted: bool = False  # more cells decided than `cells` lists
 
     def negated(self) -> "Check":

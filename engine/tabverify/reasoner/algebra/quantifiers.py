@@ -108,9 +108,5 @@ def commonest(
 def counted(cells: Sequence[Cell], count: int, what: str, claims: Sequence[Claim]) -> Check:
     """A plain count, of distinct values or of the table's lines."""
     holds, miss = tally(count, count, claims)
-    return Check(
-        holds,
-        cells,
-        lambda: f"the table has {count:,} {what}" + wording.against(claims[0], holds) * (not holds),
-        miss,
-    )
+    text = f"the table has {count:,} {what}" + ("" if holds else wording.against(claims[0], holds))
+    return Check(holds, (), lambda: text, miss, rivals=cells[:MAX_CELLS], unlisted=len(cells) > MAX_CELLS)

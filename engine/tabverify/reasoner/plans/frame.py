@@ -232,7 +232,7 @@ class Frame:
         return [line for line in free if attrs.sample(line)] if attrs.axis == COLS else free
 
     def narrowed(self, axis: Axis, lines: Lines, part: str) -> Iterator[tuple[Lines, Notes]]:
-        """Several lines where the clause seems to mean one: their total, the latest of them, or all of them."""
+        """Several lines where the clause seems to mean one: their total, the latest, or all of them."""
         if len(lines) < 2 or axis.axis in self._ranged:
             yield lines, {"over a range": float(len(lines) > 1)}
             return
