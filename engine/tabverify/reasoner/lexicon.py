@@ -38,7 +38,8 @@ COST_RATIOS = _set(
     "efficiency combined operating conversion"
 )  # costs over income, though they do not sound it
 HIGHER_IS_BETTER = _set("accuracy throughput speed uptime life survival savings reduction")
-SPEED = _set("fast faster fastest quick quicker quickest slow slower slowest sooner soonest")
+SLOW = _set("slower slowest")
+SPEED = SLOW | _set("faster fastest quicker quickest sooner soonest")
 TIME_UNITS = frozenset({"ms", "s", "min", "µs", "ns"})
 STANDINGS = _set("rank ranking position pos place")
 
@@ -83,7 +84,9 @@ SIGNIFICANT = _set("significant significance significantly")
 P_VALUES = _set("p sig significance")
 PRONOUNS = _set("it its they their them this that these those our we i my me you your he she his her")
 # Beside a name that the table has, these add nothing to it: "year-end 2024", "the placebo arm".
-FILLERS = _set("year end ended group arm level figure segment division category line item overall row column")
+FILLERS = _set(
+    "full year end ended group arm level figure segment division category line item overall row column"
+)
 PERIODS = _set("year quarter month period week day season half annual time fiscal")
 RISES = _set("grow growth rise increase gain expand climb jump improve")
 FALLS = _set("fall drop decline decrease shrink contract")

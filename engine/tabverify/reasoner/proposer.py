@@ -28,6 +28,7 @@ from tabverify.values import scan_values
 MAX_READINGS, RIVALS, RIVAL_READINGS = 18, 3, 3
 _GRADED = re.compile(r"\b[a-z]{3,}(?:est|er(?= (?:than|in|at|on)\b))\b", re.IGNORECASE)
 FALLBACK = -6.0  # the log-probability given to a head that is tried though the tagger did not offer it
+_MOVES = lexicon.RISES | lexicon.FALLS
 _ALSO_USES = {"": "NR", "count": "N", "distinct": "N", "top": "RP", "mode": "P"}  # roles, by quantifier
 
 
@@ -94,7 +95,7 @@ def _rival_clauses(statement: str, clause: Clause) -> Iterator[tuple[Clause, flo
     if clause.heads[0][0].quantifier == "top" and "V" in roles and "S" not in roles:
         subject = clause.spans[roles.index("V")]._replace(role="S")
         rivals += [(subject, RIVAL_GAP)] * all(span != subject for span, _ in rivals)
-    if clause.heads[0][0].measure in ("diff", "pct") and "VA" not in roles:  # "fell to 5" is a level
+    if clause.heads[0][0].measure in PAIRS and "VA" not in roles:  # "fell to 5" is a level
         levels = (
             span for span in clause.spans if span.role == "V" and statement.endswith(" to ", 0, span.start)
         )
@@ -191,7 +192,13 @@ def _head_notes(scene: Scene, head: Head, score: float) -> Notes:
     room = {"cmp": head.quantifier == "top", "about": 0, **dict.fromkeys(AGGREGATES, 1)}.get(
         head.measure, len(figures)
     )
-    notes["figure unchecked"] = float(len(figures) > room)
+    # "Fell to 96" claims a fall as well as a level.
+    moved = any(
+        _MOVES & set(terms(scene.statement[: claim.start])[-2:-1])
+        and scene.statement.endswith(" to ", 0, claim.start)
+        for claim in figures
+    )
+    notes["figure unchecked"] = float(len(figures) > room or (moved and head[:2] == ("is", "")))
     notes["claim unused"] = float(any(span.role not in used for span in scene.spans("V", "N", "R", "P")))
     return notes | {"head doubt": -score / 3, "negated": float(head.negated)}
 

@@ -213,6 +213,8 @@ class Scene:
 
     def rising(self, direction: str, cell: Cell) -> bool:
         """Whether a direction means a larger figure in this cell's measure."""
+        if self.said & lexicon.SPEED and not self.said & lexicon.MORE_OR_LESS and direction != "same":
+            direction = "worse" if self.said & lexicon.SLOW else "better"
         if direction in ("better", "worse"):
             return (direction == "better") != self.lower_is_better(cell)
         words = self.statement[self.clause.start : self.clause.end]

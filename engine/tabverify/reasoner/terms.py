@@ -61,6 +61,8 @@ def words(text: str) -> list[str]:
 
 def term(word: str) -> str:
     """A word's stem, or a figure's plain form."""
+    if word.isdecimal():  # these would only churn the cache
+        return word.lstrip("0") or "0"
     return _term(word) if len(word) < 40 else word
 
 

@@ -59,7 +59,10 @@ def _unrelated(actual: Value, stated: Value) -> bool:
     if actual.unit.partition("/")[0] == stated.unit.partition("/")[0]:
         return False
     if not actual.unit:
-        return stated.unit == "fraction" and abs(actual.amount) > 100
+        is_count = any(extra.unit == "%" for extra in actual.extras)  # "44 (14%)" is not weeks
+        return (stated.unit == "fraction" and abs(actual.amount) > 100) or (
+            is_count and bool(convert(stated, "s"))
+        )
     if not stated.unit or {actual.unit, stated.unit} <= _SHARES or "m" in (actual.unit, stated.unit):
         return False
     if {actual.unit, stated.unit} <= _SYMBOLS:

@@ -104,6 +104,8 @@ class Linker:
             labels = postings.get(term(phrase[0]), ())[:_COMMON]
             if labels and not any(term(phrase[1]) in label.terms for label in labels):
                 return phrase[:1]  # the K of "328 K" is in the heading, and may be another column's name
+        if FILLERS.issuperset(own := terms(span.text)) and postings.keys().isdisjoint(own) and len(own) > 1:
+            return []  # "full-year"
         return [word for word in phrase if term(word) not in PRONOUNS or term(word) in postings]
 
     def untagged(self, clause: Clause) -> Iterator[Mention]:
@@ -308,6 +310,11 @@ def _compatible(mention: Mention, others: Sequence[Mention]) -> bool:
     )
 
 
+def _is_verb(word: str) -> bool:
+    """Whether a word looks inflected, like "sold": a missing verb is often no missing measure."""
+    return word.isalpha() and (word.endswith(("ed", "own")) or not word.startswith(term(word)[:3]))
+
+
 def _left_out(span: Span, left: list[str], share: float, fit: float) -> Notes:
     """What the ranker is told of a span's words that the table lacks."""
     whole = share > 0.8
@@ -317,6 +324,7 @@ def _left_out(span: Span, left: list[str], share: float, fit: float) -> Notes:
         "lacks year": float(any(map(is_year, left))),
         "lacks month": float(any(t in MONTHS for t in left)),
         "lacks only letters": float(all(len(t) < 3 and not is_figure(t) for t in left)),
+        "lacks a verb": float(_is_verb(span.text.split()[0].lower())),
         "lacks figure": float(any(map(is_figure, left))),
         "unsaid": 1 - fit,
         "absent": span.absent,
