@@ -126,6 +126,11 @@ def test_a_denial_of_the_whole_sentence_reverses_it_and_a_question_claims_nothin
     assert VERIFIER.check(SHOPS, "What were the sales of Hill?").reason == "not_understood"
 
 
+def test_a_missing_line_is_not_read_from_one_that_only_speaks_of_it():
+    costs = Table([["", "2023", "2024"], ["Cost of sales", "310", "518"], ["Rent", "64", "73"]])
+    assert label(costs, "Revenue grew 12.6% in 2024.") == "unknown"
+
+
 def test_cut_evidence_is_announced():
     table = Table([["Box", "Bolts"], *([f"box {n}", "2"] for n in range(400))])
     result = VERIFIER.check(table, "The total number of bolts is 800.")

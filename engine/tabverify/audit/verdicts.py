@@ -11,7 +11,7 @@ from tabverify.result import Result
 from tabverify.table import Table
 from tabverify.verifier import CHUNK, Verifier
 
-FLAG_AT = 0.6  # chosen on the tuning halves of benchmarks/audit_accuracy.py
+FLAG_AT = 0.5  # chosen on the tuning halves of benchmarks/audit_accuracy.py
 _LEAST_CALCULATED = 0.3  # under this, the verdict is the networks' more than the reasoner's
 
 Verdict = tuple[Attempt, Result]

@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 MAX_PIECES = 256  # a longer statement is reported as not understood
 PIECES_PER_WORD = 3  # a rare name's tail says nothing of its role; linking sees the whole word
 HEADS_KEPT = 3
-RIVAL_GAP = 2.5  # a role this much less likely than the best, in log-probability, is not tried
+# A head or a role this much less likely than the best, in log-probability, is not tried.
+HEAD_GAP, RIVAL_GAP = 3.5, 2.5
 N_FLAGS = 16
 
 # The network gives logits over each of these for every word.
@@ -155,7 +156,7 @@ def _heads(scores: list[float]) -> tuple[tuple[tuple[Head, float], ...], float]:
     )
     heads: list[tuple[Head, float]] = []
     for score, m, q in pairs[:HEADS_KEPT]:
-        if heads and score < pairs[0][0] - 5:
+        if heads and score < pairs[0][0] - HEAD_GAP:
             break
         directed = MEASURES[m] in ("cmp", "trend") or QUANTIFIERS[q] == "top"
         direction = next(DIRECTIONS[d] for _, d in directions if d or not directed)

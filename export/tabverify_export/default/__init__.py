@@ -21,7 +21,7 @@ STEPS = {
     "table_bert": "tabverify_export.default.network:build",
     "cell_trees": "tabverify_export.default.features:build_cells",
 }
-THRESHOLDS = {"unknown": 0.5, "evidence": 0.3, "unread": 0.25, "entailed": 0.6}
+THRESHOLDS = {"unknown": 0.5, "evidence": 0.3, "unread": 0.35, "entailed": 0.6}
 DESCRIPTION = "Checks English statements against tables. Built by `tabverify-export bundle --recipe default`."
 
 

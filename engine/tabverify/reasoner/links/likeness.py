@@ -102,7 +102,9 @@ class LabelVectors:
 
     def _spellings(self, word: str, own: str) -> list[tuple[int, float]]:
         """The table's words that are this word, its abbreviation, or a letter away from it."""
-        found = [(at, 1.0) for at, other in enumerate(self.terms) if other == own]
+        found = (
+            [(at, 1.0) for at, other in enumerate(self.terms) if other == own] if own in self.terms else []
+        )
         if found or is_figure(own) or len(word) < 3:
             return found
         for at, other in enumerate(self.words):

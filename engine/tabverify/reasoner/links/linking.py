@@ -260,6 +260,8 @@ class Linker:
             notes["loose figure"] = float(not figures <= set(best.label.terms))
             mention = _mention(span, together)
             mention.loose = True
+            if best.covered < 0.6 and best.said < 0.84 and self._is_complement(mention):
+                continue  # "revenue" is like the sales of "Cost of sales", and so is not that line
             links.append(Link([mention], 0.85 * best.score, notes))
         return links
 
