@@ -23,6 +23,7 @@ from tabverify_export import datasets
 from tabverify_export.default.job import FOLDS
 
 HERE = Path(__file__).parent
+UNSEEN = "fresh set-e"  # the one set of its kind whose errors nobody has read
 ABLATIONS = {
     "Whole bundle": (),
     "Without table_bert": ("table_bert",),
@@ -134,23 +135,21 @@ def main(data: Path, work: Path, json_path: Path | None) -> None:
     exact = fmean(exact_evidence(claims[int(n)], answers[int(n)], gold) for n, gold in labelled.items())
     print(f"\nExact evidence on {len(labelled)} analyst statements: {exact:.3f}")
 
-    unseen = ("analyst claims", "fresh set-c", "fresh set-d")
-    pooled = [one for name in unseen for one in examples[name]]
-    answers = [one for name in unseen for one in results[name]]
-    labels = [one.label for one in pooled]
+    unseen, answers = examples[UNSEEN], results[UNSEEN]
+    labels = [one.label for one in unseen]
     show(
         "Confidence", {str(at): precision_at(at, labels, answers) for at in (0.0, 0.6, 0.8, 0.9, 0.95, 0.99)}
     )
-    print(f"\nCalibration error on those {len(pooled)} statements: {calibration_error(pooled, answers):.3f}")
+    print(f"\nCalibration error on those {len(unseen)} statements: {calibration_error(unseen, answers):.3f}")
 
     dev = datasets.load(data, "dev")
     with TemporaryDirectory() as folder:
         scratch, rows = Path(folder) / "bundle", {}
         for name, without in ABLATIONS.items():
-            found = variant(DEFAULT_BUNDLE, scratch, without).check_pairs(one.query for one in pooled)
-            rows[name] = {"unseen 3-way": score(pooled, found).accuracy} | on_dev(dev, work, scratch, without)
+            found = variant(DEFAULT_BUNDLE, scratch, without).check_pairs(one.query for one in unseen)
+            rows[name] = {"unseen 3-way": score(unseen, found).accuracy} | on_dev(dev, work, scratch, without)
         figures["ablations"] = show("Members", rows)
-        both = [one.query for one in (*pooled, *dev)]
+        both = [one.query for one in (*unseen, *dev)]
         wide = variant(DEFAULT_BUNDLE, scratch, tagger=work / "fp32" / "reasoner").check_pairs(both)
         differ = fmean(a.label != b.label for a, b in zip(verifier.check_pairs(both), wide, strict=True))
         print(f"\nVerdicts that change with the tagger in fp32, of {len(both)}: {differ:.3f}")

@@ -31,9 +31,7 @@ def timed(verifier: Verifier, size: int, statements: tuple[str, str]) -> tuple[f
 def main() -> None:
     verifier = Verifier()
     verifier.warm_up()
-    print(
-        "| Statements | First, 5,000 rows, ms | First, 50,000 rows, ms | Ratio | Further, ms | Of the first |"
-    )
+    print("| Statements | 5,000 rows, ms | 50,000 rows, ms | Ratio | Further, ms | Of the first |")
     print("|---|--:|--:|--:|--:|--:|")
     for name, statements in STATEMENTS.items():
         small, large = (

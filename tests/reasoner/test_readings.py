@@ -162,6 +162,17 @@ def test_a_name_that_ends_in_a_lone_s_is_not_its_sibling():
     ]
 
 
+def test_a_date_in_digits_names_its_row():
+    visits = table("Day | Pulse\n2026-03-09 | 71\n2026-09-03 | 64")
+    assert [
+        outcome(visits, f"<top is up> [M Pulse] peaked on [S 2026-{day}].") for day in ("03-09", "09-03")
+    ] == [True, False]
+
+
+def test_the_words_after_a_bound_set_its_side():
+    assert outcome(BIKES, "<count is> [N Two] [K bikes] have a [M price] of [V>= $900] or less.")
+
+
 def test_a_total_is_not_ranked_or_counted():
     sales = table("Region | Sales\nNorth | 90\nSouth | 70\nWest | 40\nTotal | 200")
     assert outcome(sales, "<top is up> [S North] had the highest [M sales].")

@@ -98,6 +98,7 @@ _GRADED = ("high", "low", "larg", "small", "bigg", "great", "few", "strong", "we
 PLAIN_GRADES = frozenset(
     {"better", "other", "rather", *(root + end for root in _GRADED for end in ("er", "est"))}
 )
+CHANGES = _set("growth change return yoy increase decrease reduction gain variance delta inflation")
 COMPARING = _set("than outpace outstrip exceed lag trail")
 LESSER = _set("slower slowly less smaller weaker lower lag trail")
 RELATIVE = _set(

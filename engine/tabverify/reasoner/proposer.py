@@ -125,6 +125,25 @@ def _heads(scene: Scene) -> list[tuple[Head, float]]:
         heads = [
             (head._replace(negated=head.quantifier != "none" and not quoted), score) for head, score in heads
         ]
+    if first.quantifier == "none":  # another head must not lose the denial
+        heads = [
+            (h._replace(negated=True) if not h.quantifier else h, s)
+            for h, s in heads
+            if h.quantifier in ("", "none")
+        ]
+        if any(
+            claim.text == "0" and not claim.relation for claim in scene.claims("V")
+        ):  # nor a "no" double it
+            heads = [(h._replace(quantifier="all" * bool(h.quantifier), negated=False), s) for h, s in heads]
+    offered_kinds = {head[:2] for head, _ in heads}
+    if first[:2] == ("is", "") and any(claim.is_share for claim in scene.claims("V")) and scene.spans("K"):
+        heads += [(first._replace(quantifier="count"), FALLBACK)] * (("is", "count") not in offered_kinds)
+    if (
+        first.measure == "is"
+        and scene.claims("V")
+        and (scene.said & lexicon.TOGETHER or "total" in scene.said)
+    ):
+        heads += [(Head("sum", negated=first.negated), FALLBACK)] * (("sum", "") not in offered_kinds)
     computed = first.measure in {*AGGREGATES, *PAIRS} - {"cmp"} or first.quantifier in ("count", "top")
     if computed and scene.spans("V", "N") and all(head[:2] != ("is", "") for head, _ in heads):
         heads.append(
@@ -199,6 +218,11 @@ def _head_notes(scene: Scene, head: Head, score: float) -> Notes:
         for claim in figures
     )
     notes["figure unchecked"] = float(len(figures) > room or (moved and head[:2] == ("is", "")))
+    if not head.negated and head.quantifier != "none" and scene.said & lexicon.NEGATORS:
+        spoken_for = any(
+            claim.relation[1:] or not claim.value.number for claim in scene.claims("V", "N", "F")
+        )
+        notes["denial unused"] = float(not spoken_for)
     notes["claim unused"] = float(any(span.role not in used for span in scene.spans("V", "N", "R", "P")))
     return notes | {"head doubt": -score / 3, "negated": float(head.negated)}
 
@@ -225,6 +249,8 @@ def _clause_notes(scene: Scene, binding: Binding, clauses: int) -> Notes:
         "unread figure": float(
             any(scene.claim(span) is None for span in scene.spans("V", "N", "R", "VA", "VB"))
         ),
+        "claim has unit": float(any(c.value.unit and not c.is_share for c in scene.claims("V"))),
+        "claim is share": float(any(claim.is_share for claim in scene.claims("V"))),
         "says range": float(bool(scene.said & lexicon.RANGING)),
         "says together": float(bool(scene.said & lexicon.TOGETHER)),
         "says count": float(bool(scene.said & lexicon.COUNTING)),

@@ -32,6 +32,11 @@ _AGED = re.compile(r"\b(?:(old)|young|new)(?:er|est)\b", re.IGNORECASE)
 _NARROWLY = re.compile(
     r"\b(?:just|slightly|barely|a little) (?:over|under|above|below|\w+ than|short of) $", re.I
 )
+_OR_BEYOND = re.compile(
+    r" or (?:(less|fewer|lower|below|under|smaller|cooler|colder|younger|earlier|shorter|cheaper)"
+    r"|more|higher|above|over|greater|larger|warmer|older|later|longer)\b",
+    re.IGNORECASE,
+)
 _BRACKETED = re.compile(r"\(([^()]*)\)")
 _WORD = re.compile(r"\([^()]*\)|[^\W\d_]+")
 
@@ -78,14 +83,7 @@ class Scene:
     ) -> None:
         self.table, self.statement, self.clause = table, statement, clause
         self.said = frozenset(terms(statement[clause.start : clause.end]))
-        self._claims = {span: _claim(span, values) for span in clause.spans}
-        for span, claim in self._claims.items():
-            if (
-                claim
-                and claim.value.number
-                and _NARROWLY.search(statement, max(0, span.start - 30), span.start)
-            ):
-                self._claims[span] = claim._replace(narrowly=True)
+        self._claims = {span: _qualified(_claim(span, values), span, statement) for span in clause.spans}
         self._label_signs: dict[Cell, tuple[frozenset[str], frozenset[str]]] = {}
         self._polar: list[tuple[int, bool]] = []  # where a word of loss (True) or gain (False) stands
         if self.said & lexicon.LOSS:
@@ -179,6 +177,16 @@ class Scene:
             return None
         return bool(found["is_loss"])
 
+    def cell_notes(self, cell: Cell) -> dict[str, float]:
+        """What kind of figure a cell holds: "grew 3%" is a lookup where the cell is itself a growth rate."""
+        value, label = cell_value(self.table, *cell), self._label(cell)[0]
+        return {
+            "cell is a change": float(bool(label & lexicon.CHANGES)),
+            "cell is a percent": float(value is not None and value.unit == "%"),
+            "cell is a date": float(value is not None and is_dated(value)),
+            "cell has no unit": float(value is not None and not value.unit),
+        }
+
     def is_gain(self, cell: Cell) -> bool:
         """Whether a cell's line is a result, which may truly be negative, and not an outlay."""
         return bool(self._label(cell)[0] & lexicon.GAIN)
@@ -257,3 +265,12 @@ def _claim(span: Span, values: Sequence[tuple[int, int, Value]]) -> Claim | None
     if own & lexicon.NOTHING or (span.relation[:1] in ("<", ">") and own & lexicon.SIGNED):
         return Claim(Value("number", 0.0, step=0.0), span.relation, "0", span.start)
     return None
+
+
+def _qualified(claim: Claim | None, span: Span, statement: str) -> Claim | None:
+    """A claim with what the words around it add: "or less" after it, "just over" before."""
+    if claim and claim.relation[1:] and (beyond := _OR_BEYOND.match(statement, span.end)):
+        return claim._replace(relation="<=" if beyond[1] else ">=")
+    if claim and claim.value.number and _NARROWLY.search(statement, max(0, span.start - 30), span.start):
+        return claim._replace(narrowly=True)
+    return claim

@@ -39,6 +39,8 @@ def run(readings: Sequence[Reading]) -> tuple[list[Check], list[Notes], list[Not
     checks = [reading.run() for reading in readings]
     ran = list(zip(readings, checks, strict=True))
     notes = [reading.notes | {"undecided": float(check.holds is None)} for reading, check in ran]
+    for own, (reading, check) in zip(notes, ran, strict=True):
+        own |= reading.scene.cell_notes(check.cells[0]) if check.cells else {}
     return checks, notes, [outcome_notes(reading, check) for reading, check in ran]
 
 

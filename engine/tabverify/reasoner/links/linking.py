@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from tabverify.reasoner.lexicon import CONTRASTS, DENIALS, FILLERS, PRONOUNS
-from tabverify.reasoner.links.index import CELL, COLS, HEADER, NAME, ROWS, Label, LabelIndex
+from tabverify.reasoner.links.index import CELL, COLS, HEADER, NAME, ROWS, Label, LabelIndex, date_terms
 from tabverify.reasoner.links.likeness import LabelVectors
 from tabverify.reasoner.links.mentions import Link, Mention, Notes
 from tabverify.reasoner.links.paraphrase import WordVectors
@@ -38,11 +38,15 @@ class Linker:
         self._index = table.cached(LabelIndex)
         self._said = frozenset(terms(statement))
         self._phrases = [frozenset(terms(span.text)) for span in spans]
-        self._statement, self._tagged = statement, frozenset[str]().union(*self._phrases)
+        self._statement = statement
+        # The words after a figure are free to name its column, as in "64.5 mIoU".
+        self._tagged = {
+            t for span, own in zip(spans, self._phrases, strict=True) if span.role != "V" for t in own
+        }
 
     def links(self, span: Span, *, loosely: bool = True) -> list[Link]:
         """The ways to link a span, best first."""
-        if not (phrase := words(span.text)):
+        if not (phrase := list(date_terms(span.text)) or words(span.text)):
             return self._symbol(span)
         if not (phrase := self._naming_words(span, phrase)):
             return [Link([], 1.0)]
