@@ -38,9 +38,8 @@ def main() -> None:
             [timed(verifier, size, statements) for _ in range(REPEATS)] for size in (5_000, 50_000)
         )
         base, (first, further) = min(small)[0], map(min, zip(*large, strict=True))
-        print(
-            f"| {name} | {base:.0f} | {first:.0f} | {first / base:.1f} | {further:.1f} | {further / first:.1%} |"
-        )
+        times = f"{base:.0f} | {first:.0f} | {first / base:.1f} | {further:.1f} | {further / first:.1%}"
+        print(f"| {name} | {times} |")
 
 
 if __name__ == "__main__":
