@@ -29,6 +29,7 @@ def main(accuracy: str, latency: str, out: str) -> None:
     )
     axes.set(xscale="log", xlabel="p50 latency on a new table, ms", ylabel="SEM-TAB-FACTS dev, 3-way")
     axes.xaxis.set_major_formatter("{x:g}")
+    axes.xaxis.set_minor_formatter("{x:g}")
     axes.margins(y=0.15)
     figure.savefig(out, metadata={"Date": None})
 
