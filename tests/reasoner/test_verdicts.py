@@ -131,6 +131,12 @@ def test_a_missing_line_is_not_read_from_one_that_only_speaks_of_it():
     assert label(costs, "Revenue grew 12.6% in 2024.") == "unknown"
 
 
+def test_the_period_before_is_found_in_a_long_shuffled_series():
+    rows = [[f"Week {n}", str(100 + 10 * n)] for n in range(1, 900)]
+    table = Table([["Week", "Sales"], *random.Random(0).sample(rows, len(rows))])
+    assert [label(table, f"Sales grew {x}% in week 11.") for x in (5, 9)] == ["entailed", "refuted"]
+
+
 def test_cut_evidence_is_announced():
     table = Table([["Box", "Bolts"], *([f"box {n}", "2"] for n in range(400))])
     result = VERIFIER.check(table, "The total number of bolts is 800.")

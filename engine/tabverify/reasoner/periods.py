@@ -8,6 +8,7 @@ from tabverify.reasoner.lexicon import EARLIER, LATER
 from tabverify.reasoner.links.index import date_terms
 from tabverify.reasoner.terms import MONTHS, is_year, terms
 
+_MANY = 400
 _STEPS = {"q": 3, "h": 6, "half": 6, "week": 0.25, "wk": 0.25, "day": 1 / 30, "month": 1, "year": 12}
 
 
@@ -47,6 +48,8 @@ def period_of(path: Sequence[str]) -> Period | None:
 
 def in_time_order(lines: Sequence[int], period: Callable[[int], Period | None]) -> list[list[int]]:
     """The series among some lines, each from oldest to newest, longest first."""
+    if len(lines) > _MANY and not any(map(period, lines[:: len(lines) // 3])):
+        return []  # spares reading every label of a long table that is no time series
     series: dict[frozenset[str], list[tuple[tuple[int, float], int]]] = {}
     for line in lines:
         if found := period(line):

@@ -9,7 +9,6 @@ from tabverify.reasoner.algebra.pairs import Pair, Side
 from tabverify.reasoner.links.mentions import group
 from tabverify.reasoner.periods import in_time_order
 from tabverify.reasoner.plans.frame import Frame, Plan
-from tabverify.reasoner.plans.rewrites import MAX_SERIES
 from tabverify.reasoner.scene import Check, untold
 from tabverify.reasoner.view import Lines
 
@@ -35,7 +34,7 @@ def _is_period(frame: Frame, axis: int, line: int | None) -> bool:
 def growth_plans(frame: Frame) -> Iterator[Plan]:
     view, said = frame.view, frame.scene.said
     sides = [group(frame.on(view.items, role)) for role in "AB"]
-    if not all(sides) or len(view.attrs.data) > MAX_SERIES:
+    if not all(sides):
         return
     named = [
         line for one in frame.groups(view.attrs, frame.on(view.attrs, "M", "A", "B")) for line in one.lines

@@ -65,7 +65,7 @@ def passed_over(frame: Frame, mentions: Sequence[Mention]) -> Notes:
 def _series(frame: Frame, pool: Lines, known: Lines) -> list[list[int]]:
     """The runs of periods that hold the known side."""
     attrs = frame.view.attrs
-    series = in_time_order(pool, attrs.period) if len(pool) <= MAX_SERIES else []
+    series = in_time_order(pool, attrs.period)
     series = [one for one in series if not known or not set(known).isdisjoint(one)]
     # Of amounts beside their shares, the claim's unit tells which is meant.
     points = any(claim.value.unit == "pp" for claim in frame.scene.claims("V"))

@@ -10,7 +10,6 @@ from tabverify.reasoner.periods import in_time_order
 from tabverify.reasoner.plans.frame import Frame, Scope
 from tabverify.reasoner.plans.levels import level_tests, suited, unit_notes
 from tabverify.reasoner.plans.pairs import pair_measures
-from tabverify.reasoner.plans.rewrites import MAX_SERIES
 from tabverify.reasoner.syntax import AGGREGATES, PAIRS
 from tabverify.reasoner.view import Lines
 
@@ -52,9 +51,7 @@ def _trends(frame: Frame, scope: Scope) -> Iterator[tuple[Measure, Notes]]:
     for chosen, notes in frame.attributes(named):
         for lines, more in _orders(frame, scope, sorted({line for one in chosen for line in one})):
             more["short series"] = float(len(lines) < 3)
-            timed = (
-                in_time_order(view.attrs.data[:MAX_SERIES], view.attrs.period) if "by time" in more else []
-            )
+            timed = in_time_order(view.attrs.data, view.attrs.period) if "by time" in more else []
             whole = next((one for one in timed if set(lines) <= set(one)), lines)
             yield Trend(frame.scene, view, frame.head.direction, lines, whole), notes | more
 

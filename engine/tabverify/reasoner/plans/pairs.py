@@ -61,10 +61,10 @@ def pair_measures(frame: Frame) -> Iterator[tuple[Pair, Notes]]:
 def _steps(frame: Frame) -> Iterator[tuple[Pair, Notes]]:
     """The items are periods, each against the one before: "sales rose in three of the years"."""
     items, head = frame.view.items, frame.head
-    if len(items.plain) > MAX_SERIES:
-        return
     series = in_time_order(items.plain, items.period)
-    ordered = series or [list(items.plain)] * all(items.key(line) for line in items.plain)
+    ordered = series or [list(items.plain)] * (
+        len(items.plain) <= MAX_SERIES and all(map(items.key, items.plain))
+    )
     earlier = {line: [before] for one in ordered for before, line in pairwise(one)}
     for chosen, notes in frame.attributes() if earlier else ():
         lines = next(frame.narrowed(frame.view.attrs, chosen[0], "attribute"))[0][:1]

@@ -9,7 +9,9 @@ from tabverify.reasoner.syntax import AGGREGATES, PAIRS, Head
 from tabverify.reasoner.terms import terms
 from tabverify.reasoner.view import Axis, View, yes_or_no
 
-MAX_SERIES = 400  # periods are put in order among this many lines; past it, lines keep the table's order
+MAX_SERIES = (
+    400  # a reading that needs more pairs of cells than this, or more unnamed rivals, is not proposed
+)
 
 
 def with_ranges(scene: Scene, head: Head, view: View, mentions: Sequence[Mention]) -> Sequence[Mention]:
@@ -36,7 +38,9 @@ def with_ranges(scene: Scene, head: Head, view: View, mentions: Sequence[Mention
 
 def _between(axis: Axis, first: Sequence[int], last: Sequence[int]) -> list[int]:
     """The lines from one end to the other, in time if they are periods. A missing end is open."""
-    periods = {line: axis.period(line) for line in axis.data} if len(axis.data) <= MAX_SERIES else {}
+    periods = (
+        {line: axis.period(line) for line in axis.data} if all(map(axis.period, (*first, *last))) else {}
+    )
     places: dict[int, tuple[float, float]] = {line: one.time for line, one in periods.items() if one}
     if not places.keys() >= {*first, *last}:
         places = {line: (line, 0) for line in axis.lines}
