@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from tabverify.audit.wording import VERB, compares, has_figure, opens_with_verb, word_set
+from tabverify.audit.wording import VERB, compares, has_figure, opens_with_verb
+from tabverify.values.words import word_set
 
 Span = tuple[int, int]
 

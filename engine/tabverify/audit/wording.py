@@ -8,10 +8,7 @@ from tabverify.audit.periods import PERIOD
 from tabverify.matching import STOP_WORDS, stem, tokenize
 from tabverify.matching.cues import CUE_OF
 from tabverify.values import Value, is_year, scan_values
-
-
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
+from tabverify.values.words import word_set
 
 
 def _cued(*cues: str) -> frozenset[str]:

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from tabverify.matching.tokens import STOP_WORDS, stem
+from tabverify.values.dates import MONTH_NAMES
 
-MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH_NAMES = "january february march april may june july august september october november december"
+MONTHS = tuple(name[:3] for name in MONTH_NAMES)
 _CARDINALS = "zero one two three four five six seven eight nine ten eleven twelve"
 _ORDINALS = "zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
 _SAME = {
-    **dict(zip(_MONTH_NAMES.split(), MONTHS, strict=True)),
+    **dict(zip(MONTH_NAMES, MONTHS, strict=True)),
     **{word: str(n) for words in (_CARDINALS, _ORDINALS) for n, word in enumerate(words.split())},
     **dict.fromkeys(("%", "percent", "percentage", "percentages", "pct"), "percent"),
     **dict.fromkeys(("fiscal", "fy"), "fy"),

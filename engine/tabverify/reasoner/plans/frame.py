@@ -9,12 +9,14 @@ from tabverify.reasoner.links.filters import affinity
 from tabverify.reasoner.links.index import COLS, ROWS
 from tabverify.reasoner.links.mentions import Group, Mention, Notes, contradictory, group
 from tabverify.reasoner.periods import in_time_order
-from tabverify.reasoner.plans.rewrites import MAX_SERIES, with_ranges, with_yes_filters
+from tabverify.reasoner.plans.rewrites import with_ranges, with_yes_filters
 from tabverify.reasoner.scene import Check, Scene
 from tabverify.reasoner.syntax import AGGREGATES, PAIRS, Head
 from tabverify.reasoner.terms import is_year, terms
 from tabverify.reasoner.view import Axis, Lines, View
 
+# A reading that has to try more lines or pairs of cells than this is not proposed.
+MAX_TRIED = 400
 Plan = tuple[Callable[[], Check], Notes]  # how to run a reading, and what the ranker knows of it
 
 
@@ -217,7 +219,7 @@ class Frame:
         """The one line in the claim's unit, where no named line is: "ran 3.5 km" beside a count of runs."""
         attrs = self.view.attrs
         claims = [claim for claim in self.scene.claims("V") if claim.value.unit and not claim.is_share]
-        if not claims or len(attrs.data) > MAX_SERIES:
+        if not claims or len(attrs.data) > MAX_TRIED:
             return ()
         fitting = [line for line in attrs.data if affinity(claims[0], attrs.sample(line)) > 0]
         return fitting if len(fitting) == 1 and all(fitting[0] not in one.near for one in groups) else ()

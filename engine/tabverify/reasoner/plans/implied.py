@@ -6,8 +6,7 @@ from itertools import combinations
 from tabverify.reasoner import lexicon
 from tabverify.reasoner.links.mentions import Group, Mention, Notes
 from tabverify.reasoner.periods import in_time_order
-from tabverify.reasoner.plans.frame import Frame
-from tabverify.reasoner.plans.rewrites import MAX_SERIES
+from tabverify.reasoner.plans.frame import MAX_TRIED, Frame
 from tabverify.reasoner.view import Lines
 
 LinePairs = Sequence[tuple[Lines, Lines]]  # the attributes of side A and of side B
@@ -47,7 +46,7 @@ def implied_sides(frame: Frame, first: list[Group], second: list[Group]) -> Opti
             [(one.lines, whole) for one in first],
             notes | {"implied sum": 1.0, "implied total": bool(totals)},
         )
-    elif not series and known and 0 < len(others) <= MAX_SERIES:
+    elif not series and known and 0 < len(others) <= MAX_TRIED:
         notes |= {"implied others": 1.0, "one other": len(others) == 1, "open attribute": 1 - 1 / len(others)}
         yield [([a], [b]) if first else ([b], [a]) for a in known for b in others], notes
     elif not series and not known and len(others) > 1:

@@ -9,10 +9,9 @@ from tabverify.reasoner.algebra.pairs import Pair, Side
 from tabverify.reasoner.links.index import COLS, ROWS
 from tabverify.reasoner.links.mentions import Group, Notes
 from tabverify.reasoner.periods import in_time_order
-from tabverify.reasoner.plans.frame import Frame
+from tabverify.reasoner.plans.frame import MAX_TRIED, Frame
 from tabverify.reasoner.plans.implied import LinePairs, implied_sides, passed_over
 from tabverify.reasoner.plans.levels import suited
-from tabverify.reasoner.plans.rewrites import MAX_SERIES
 from tabverify.reasoner.view import Axis, Lines
 
 
@@ -42,9 +41,9 @@ def pair_measures(frame: Frame) -> Iterator[tuple[Pair, Notes]]:
             ]
             if how in ("each", "any"):
                 sides = list(
-                    islice((x for a, b in sides for x in product(_each(a), _each(b))), MAX_SERIES + 1)
+                    islice((x for a, b in sides for x in product(_each(a), _each(b))), MAX_TRIED + 1)
                 )
-            if not sides or len(sides) > MAX_SERIES:
+            if not sides or len(sides) > MAX_TRIED:
                 continue
             loosely = (
                 how == "any"
@@ -61,10 +60,9 @@ def pair_measures(frame: Frame) -> Iterator[tuple[Pair, Notes]]:
 def _steps(frame: Frame) -> Iterator[tuple[Pair, Notes]]:
     """The items are periods, each against the one before: "sales rose in three of the years"."""
     items, head = frame.view.items, frame.head
-    series = in_time_order(items.plain, items.period)
-    ordered = series or [list(items.plain)] * (
-        len(items.plain) <= MAX_SERIES and all(map(items.key, items.plain))
-    )
+    ordered = in_time_order(items.plain, items.period)
+    if not ordered and len(items.plain) <= MAX_TRIED and all(map(items.key, items.plain)):
+        ordered = [list(items.plain)]
     earlier = {line: [before] for one in ordered for before, line in pairwise(one)}
     for chosen, notes in frame.attributes() if earlier else ():
         lines = next(frame.narrowed(frame.view.attrs, chosen[0], "attribute"))[0][:1]

@@ -9,10 +9,6 @@ from tabverify.reasoner.syntax import AGGREGATES, PAIRS, Head
 from tabverify.reasoner.terms import terms
 from tabverify.reasoner.view import Axis, View, yes_or_no
 
-MAX_SERIES = (
-    400  # a reading that needs more pairs of cells than this, or more unnamed rivals, is not proposed
-)
-
 
 def with_ranges(scene: Scene, head: Head, view: View, mentions: Sequence[Mention]) -> Sequence[Mention]:
     """Two ends stand for the lines between them: "from 2021 to 2024", "since March"."""
