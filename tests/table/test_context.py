@@ -173,7 +173,9 @@ def test_lone_three_digit_fraction_is_flagged(build):
 def test_day_and_month_order(build, heading, other, date):
     table = build(f"Task|{heading} // a|01/02/2024 // b|{other}")
     value = table.value(1, 1)
-    assert (value and value.date, bool(table.doubt(1))) == (date, date is None)
+    readings = [value.date, value.other.date] if value.other else [value.date]
+    assert readings == ([date] if date else [(2024, 1, 2), (2024, 2, 1)])
+    assert bool(table.doubt(1)) == bool(value.doubt) == (date is None)
 
 
 def test_column_settles_what_a_cell_cannot(build):

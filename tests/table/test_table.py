@@ -4,11 +4,12 @@ import json
 import pickle
 import random
 
+import numpy as np
 import pytest
 
 from tabverify import Table, limits
 from tabverify.errors import InputError, LimitError
-from tabverify.table import describe
+from tabverify.table import describe, name_words
 
 ROWS = [["Shop", "Sales"], ["North", "1,200"], ["South", "(80)"]]
 
@@ -79,6 +80,43 @@ def test_column_values_are_indexed_by_row():
     table = Table(ROWS)
     assert [value and value.number for value in table.column_values(1)] == [None, 1200, -80]
     assert table.column_values(1) is table.column_values(1)
+
+
+def test_numbers_and_codes_are_indexed_by_row():
+    table = Table([*ROWS, ["North", "n/a"]], caption="in thousands")
+    np.testing.assert_array_equal(table.numbers(1), [np.nan, 1_200_000, -80_000, np.nan])
+    codes, texts = table.codes(0)
+    assert ([texts[code] for code in codes], len(texts)) == (["Shop", "North", "South", "North"], 3)
+    assert table.numbers(1) is table.numbers(1) and table.codes(0)[0] is codes
+
+
+def test_a_caller_says_what_a_column_means():
+    table = pickle.loads(pickle.dumps(Table(ROWS, columns={"sales": "takings after refunds"})))
+    assert (table.meaning(0), table.meaning(1)) == ("", "takings after refunds")
+    with pytest.raises(InputError, match="'cnt', but the table has 'Shop', 'Sales'"):
+        Table(ROWS, columns={"cnt": "orders"})
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [
+        ("NetProfitAmount", "Net Profit Amount"),
+        ("customerID", "customer ID"),
+        ("isActive", "is Active"),
+        ("YoYGrowth", "YoY Growth"),
+        ("Q1Sales2024", "Q1 Sales 2024"),
+        ("avg_aov_usd", "avg aov usd"),
+        ("SUM(o.freight_cost)", "sum freight cost"),
+        ("ROUND(AVG(UnitPrice), 2)", "avg Unit Price"),
+        ("COUNT(*)", "count"),
+        ("count_star()", "count"),
+        ("COUNT(DISTINCT user_id)", "count DISTINCT user id"),
+        *[(name, name) for name in ("McDonald", "iPhone", "PX1000", "PX2024", "mAh", "HbA1c", "Author(s)")],
+        *[(name, name) for name in ("Views on YouTube", "Weight (g)", "_", "")],
+    ],
+)
+def test_database_names_become_words(name, words):
+    assert name_words(name) == words
 
 
 def test_describe():

@@ -166,7 +166,7 @@ def test_date(text, date, days):
 
 def test_ambiguous_date_carries_its_other_reading():
     value = parse_value("01/02/2024")
-    assert (value.date, value.extras[0].date) == ((2024, 1, 2), (2024, 2, 1))
+    assert (value.date, value.other.date) == ((2024, 1, 2), (2024, 2, 1))
 
 
 @pytest.mark.parametrize(

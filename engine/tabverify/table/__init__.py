@@ -1,6 +1,7 @@
 """A table, and what is understood of its structure and figures."""
 
 from tabverify.table.describe import describe, describe_row, describe_structure
+from tabverify.table.names import name_words
 from tabverify.table.table import Table
 
-__all__ = ["Table", "describe", "describe_row", "describe_structure"]
+__all__ = ["Table", "describe", "describe_row", "describe_structure", "name_words"]

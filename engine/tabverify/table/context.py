@@ -213,7 +213,7 @@ def _as_pair(value: Value, text: str) -> Value:
 
 
 def _dressed(value: Value, scale: float, unit: str) -> Value:
-    kind, number, own_scale, step, scaled, own_unit, bound, extras, _ = value
+    kind, number, own_scale, step, scaled, own_unit, bound, extras = value[:8]
     if kind in ("date", "time") or (own_unit and own_unit not in MONEY and own_unit != unit):
         return value
     if extras:

@@ -1,8 +1,9 @@
 """The header graph: the header cells over each column, and the labels and section of each row."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from tabverify.table.grid import Cell
+from tabverify.errors import InputError
+from tabverify.table.grid import Cell, clean
 from tabverify.table.headers import PERIOD_LEAD
 from tabverify.table.hints import is_unit_note
 from tabverify.table.layout import Layout
@@ -31,6 +32,23 @@ def header_cells(sheet: Sheet, layout: Layout) -> list[tuple[Cell, ...]]:
                 cells.setdefault(grid[cell[0]][cell[1]], cell)
         paths.append(tuple(cells.values()))
     return paths
+
+
+def meanings(given: object, paths: Sequence[Sequence[str]]) -> dict[int, str]:
+    """The caller's meaning for each column that one of its headings names, in any case."""
+    if not isinstance(given, Mapping) or not all(isinstance(text, str) for text in given.values()):
+        raise InputError("columns must map each column's name to text that says what it means")
+    found = {}
+    for name, meaning in given.items():
+        wanted = clean(str(name))
+        cols = [col for col, path in enumerate(paths) if wanted in path] or [
+            col for col, path in enumerate(paths) if wanted.casefold() in map(str.casefold, path)
+        ]
+        if not cols:
+            names = ", ".join([repr(path[-1]) for path in paths if path][:30]) or "no headings"
+            raise InputError(f"columns names {name!r}, but the table has {names}")
+        found |= dict.fromkeys(cols, clean(meaning))
+    return found
 
 
 def _lend_to_figures(owners: list[list[Cell | None]], columns: tuple[int, ...]) -> None:

@@ -1,7 +1,9 @@
 """The immutable table that every reader builds and every scorer reads."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Generic, Literal, TypeVar
+
+import numpy as np
 
 from tabverify.errors import InputError
 from tabverify.table import graph, totals
@@ -15,7 +17,18 @@ from tabverify.values import Value
 
 T = TypeVar("T")
 
-_GIVEN = ("grid", "n_rows", "n_cols", "name", "_sheet", "_caption", "_legend", "_header_rows", "_decimal")
+_GIVEN = (
+    "grid",
+    "n_rows",
+    "n_cols",
+    "name",
+    "_sheet",
+    "_caption",
+    "_legend",
+    "_header_rows",
+    "_decimal",
+    "_meanings",
+)
 
 
 class _lazy(Generic[T]):
@@ -43,6 +56,7 @@ class Table:
         spans: Merged cells as (row, col, n_rows, n_cols), each with its text in its top-left cell.
         decimal: The decimal mark. None decides it for each column.
         name: What a document calls the table, such as "Table 3".
+        columns: What columns mean, by their heading: {"cnt": "number of orders"}.
     """
 
     grid: Grid
@@ -54,6 +68,7 @@ class Table:
     _legend: str
     _header_rows: int | tuple[int, ...] | None
     _decimal: str | None
+    _meanings: dict[int, str]
 
     def __init__(
         self,
@@ -65,6 +80,7 @@ class Table:
         spans: Iterable[Span] = (),
         decimal: Literal[".", ","] | None = None,
         name: str = "",
+        columns: Mapping[str, str] | None = None,
     ) -> None:
         if decimal not in (None, ".", ","):
             raise InputError(f'the decimal mark must be "." or ",", not {decimal!r}')
@@ -88,7 +104,10 @@ class Table:
             _legend=clean(legend or ""),
             _header_rows=check_header_rows(header_rows, sheet.n_rows),
             _decimal=decimal,
+            _meanings={},
         )
+        if columns is not None:
+            self._meanings.update(graph.meanings(columns, self._header_paths))
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("a Table cannot be changed: build a new one")
@@ -207,6 +226,10 @@ class Table:
         """The headings over a column, from the top down."""
         return self._header_paths[col]
 
+    def meaning(self, col: int) -> str:
+        """What the caller says that a column means; blank if nothing."""
+        return self._meanings.get(col, "")
+
     def header_cells(self, col: int) -> tuple[Cell, ...]:
         """Where the texts of `header_path` stand."""
         return self._header_cells[col]
@@ -254,6 +277,25 @@ class Table:
     def column_values(self, col: int) -> Sequence[Value | None]:
         """The values of one column, indexed by row."""
         return self._context.column(col)
+
+    def numbers(self, col: int) -> np.ndarray:
+        """The amounts of one column, indexed by row, and NaN where there is no value. It is read-only."""
+        key = ("numbers", col)
+        if key not in self._memo:
+            amounts = np.array([value.amount if value else np.nan for value in self.column_values(col)])
+            amounts.flags.writeable = False
+            self._memo.setdefault(key, amounts)
+        return self._memo[key]
+
+    def codes(self, col: int) -> tuple[np.ndarray, Sequence[str]]:
+        """For each row a code, and the distinct texts of the column that the codes index."""
+        key = ("codes", col)
+        if key not in self._memo:
+            texts: dict[str, int] = {}
+            codes = np.array([texts.setdefault(line[col], len(texts)) for line in self.grid])
+            codes.flags.writeable = False
+            self._memo.setdefault(key, (codes, tuple(texts)))
+        return self._memo[key]
 
     def doubt(self, col: int) -> str:
         """What is ambiguous about a column's values, and how they were read; blank if nothing is."""

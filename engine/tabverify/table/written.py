@@ -68,7 +68,7 @@ class Written:
             if "(" in text and line[col + 1 : col + 2] and line[col + 1] in SUFFIXES:
                 return parse_value(text + line[col + 1], self.decimal(col))
             return parse_value(line[col], self.decimal(col)) if text != line[col] else None
-        if value.extras or value.unit or (value.number >= 100 and text[:2] == "10"):
+        if value.extras or value.other or value.unit or (value.number >= 100 and text[:2] == "10"):
             return self._settle(value, text, col)
         return value
 
@@ -77,7 +77,7 @@ class Written:
             month_first, day_first = numeric_date(match)
             if month_first and day_first and month_first != day_first:
                 order = self.day_first(col)
-                return None if order is None else day_first if order else month_first
+                return value if order is None else day_first if order else month_first
         elif value.unit == "fraction" and (ratio := _RATIO.match(text)) and self._fact("ratios", col):
             # "3/4" among "7/12" and "4/4" is three out of four.
             return Value("number", float(ratio[1]), extras=(Value("number", float(ratio[2])), *value.extras))
@@ -137,9 +137,8 @@ class Written:
                 if self.day_first(col) is not None:
                     break
                 return (
-                    f"{match[0]} may be day or month first and nothing in the table tells, so such dates are"
-                    " read "
-                    'as text; write them as 2024-02-01, or put "dd/mm" or "mm/dd" in the header'
+                    f"{match[0]} may be day or month first and nothing in the table tells; "
+                    'write such dates as 2024-02-01, or put "dd/mm" or "mm/dd" in the header'
                 )
         figures = [text for text in cells if any(map(str.isdigit, text))]
         either_way = any("." in text for text in figures) and all(

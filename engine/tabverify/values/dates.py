@@ -126,7 +126,7 @@ def read_date(text: str, start: int) -> tuple[Value, int] | None:
         month_first, day_first = numeric_date(match)
         value = month_first or day_first
         if month_first and day_first and month_first != day_first:
-            value = month_first._replace(extras=(day_first,))
+            value = month_first.or_else(day_first, f"{match[0]} may be day or month first")
     elif match := _DAY_FIRST.match(text, start):
         month, year = match[3] + match[4], match[5] or match[6]
         value = _named_month(month, match[1], year)

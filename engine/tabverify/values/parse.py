@@ -47,6 +47,7 @@ _LINKS = frozenset(
 )
 _MARKED = re.compile(r"([-−]?[0-9]*\.[0-9]+)(?:[a-f]{1,3}|NS|ns)")
 _new = tuple.__new__
+_REST = Value("number", 0.0)[6:]
 
 
 def parse_value(text: str, decimal: str = ".") -> Value | None:
@@ -58,7 +59,7 @@ def parse_value(text: str, decimal: str = ".") -> Value | None:
     if plain and (decimal == "." or text.isdigit()):
         # Most cells end here. NamedTuple's own constructor would double the cost.
         step = _STEPS[len(plain[1])] if plain[1] else 1.0
-        return _new(Value, ("number", float(text.replace(",", "")), 1.0, step, False, "", "", (), None))
+        return _new(Value, ("number", float(text.replace(",", "")), 1.0, step, False, "", *_REST))
     if not text or len(text) > MAX_VALUE_CHARS:
         return None
     if decimal == "." and (simple := _SIMPLE(text)):
@@ -66,9 +67,7 @@ def parse_value(text: str, decimal: str = ".") -> Value | None:
         number = float(digits.replace(",", ""))
         if number and (sign != "+" if sign else bracket):
             number = -number
-        return _new(
-            Value, ("number", number, 1.0, _STEPS[len(places)], False, currency or percent, "", (), None)
-        )
+        return _new(Value, ("number", number, 1.0, _STEPS[len(places)], False, currency or percent, *_REST))
     if not text.isascii():
         text = text.translate(_HALF_WIDTH)
     word = _FIRST_WORD.match(text)

@@ -19,7 +19,14 @@ class Value(NamedTuple):
     bound: Bound = ""
     extras: tuple["Value", ...] = ()  # further figures, in the order written
     date: DateParts | None = None  # year, month, day
+    other: "Value | None" = None  # the second reading, where the text can be read two ways
+    doubt: str = ""  # a short phrase that names the cause of `other`
+    shown: "Value | None" = None  # a workbook cell's displayed form, where `number` is the stored one
 
     @property
     def amount(self) -> float:
         return self.number * self.scale
+
+    def or_else(self, other: "Value", doubt: str) -> "Value":
+        """This reading, with a second that is as possible."""
+        return self._replace(other=other, doubt=doubt)
