@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 from tabverify import Table, Verifier, read_table
 from tabverify.audit import Claim, Report, audit_text
-from tabverify.audit.documents import format_of
 from tabverify.audit.verdicts import FLAG_AT
+from tabverify.readers import document_format_of
 
 REPORTS = Path(__file__).parent / "reports"
 HALVES = ("tuning", "held-out")
@@ -47,7 +47,7 @@ def planted(verifier: Verifier, half: str, flag_at: float, show: bool) -> str:
     for path in sorted(path for path in (REPORTS / half).iterdir() if path.suffix != ".csv"):
         text, sentences = unmarked(path.read_text("utf-8"))
         tables = [read_table(file) for file in sorted(path.parent.glob(f"{path.stem}.*.csv"))]
-        report = audit_text(verifier, text, format=format_of(path), tables=tables, flag_at=flag_at)
+        report = audit_text(verifier, text, format=document_format_of(path), tables=tables, flag_at=flag_at)
         for wrong, start, end in sentences:
             claims = [claim for claim in report.claims if claim.start < end and start < claim.end]
             labels = {claim.label for claim in claims}

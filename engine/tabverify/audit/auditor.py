@@ -8,11 +8,11 @@ from itertools import groupby
 from typing import Any
 
 from tabverify.audit.claims import Candidate, ClaimFinder
-from tabverify.audit.documents import Document, Passage, format_of, read_document
 from tabverify.audit.report import Claim, Report
 from tabverify.audit.routing import Place, Router
 from tabverify.audit.verdicts import FLAG_AT, Judge, Verdict
 from tabverify.errors import InputError
+from tabverify.readers import Document, Passage, document_format_of, read_document
 from tabverify.readers.found import DecimalMark
 from tabverify.readers.source import StrPath, naming, read_bytes
 from tabverify.result import Result
@@ -35,7 +35,7 @@ def audit_file(
     tables = _beside(tables)
     with naming(path):
         report = audit_text(
-            verifier, read_bytes(path), format=format or format_of(path), tables=tables, **options
+            verifier, read_bytes(path), format=format or document_format_of(path), tables=tables, **options
         )
     return replace(report, name=os.fspath(path))
 

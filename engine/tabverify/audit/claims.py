@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from tabverify.audit import periods, wording
 from tabverify.audit.discourse import Thread
-from tabverify.audit.documents import Passage
 from tabverify.audit.routing import Lately, Place, Router
 from tabverify.audit.sentences import Span, facts, sentences
 from tabverify.audit.vocabulary import Vocabulary
 from tabverify.matching import terms
+from tabverify.readers import Passage
 from tabverify.readers.captions import split_label
 
 LONGEST_SENTENCE = 2_000  # characters; a longer one is listed as unknown, without a check

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from tabverify.audit.documents import Passage
+from tabverify.readers import Passage
 from tabverify.result import LABELS, Label, Result
 from tabverify.table import Table
 

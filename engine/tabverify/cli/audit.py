@@ -85,8 +85,7 @@ def audit(
 
 def _tables(file: str, reading: dict[str, Any]) -> list[Table]:
     """A file's tables. One with no name takes the file's, for the report and for "Table 2" in table2.csv."""
-    from tabverify.readers import find_tables
-    from tabverify.readers.files import format_of
+    from tabverify.readers import find_tables, format_of
     from tabverify.readers.source import naming, read_bytes
 
     with naming(file):

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tabverify.audit import Claim, Report
-from tabverify.audit.documents import Passage
 from tabverify.output.html import SIGNS, escape, table_html
 from tabverify.output.text import counted
 from tabverify.output.window import rows_around
+from tabverify.readers import Passage
 
 _WHOLE_TABLE = 200  # rows; of a longer table, those with evidence and their neighbours are shown
 

@@ -69,7 +69,7 @@ def _append(parts: list[str], element: _Element) -> None:
     elif name == "math":
         parts.append(_math(element))
     elif name == "tex-math":
-        from tabverify.readers.latex_text import plain_text
+        from tabverify.readers.latex.text import plain_text
 
         parts.append(plain_text(_content(element).split(r"\begin{document}")[-1].split(r"\end{document}")[0]))
     elif name == "alternatives":  # the same formula as MathML, as TeX and as a picture

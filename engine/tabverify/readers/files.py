@@ -2,34 +2,16 @@
 
 import os
 import re
-from importlib import import_module
 from typing import Any
 
 from tabverify.errors import InputError
 from tabverify.limits import check_bytes
+from tabverify.readers.document import Document
+from tabverify.readers.formats import document_format_of, format_of, load, named
 from tabverify.readers.found import DecimalMark, Found, HeaderRows
 from tabverify.readers.source import StrPath, decode, naming, read_bytes
 from tabverify.table import Table
 
-# Each format's module and function. They are imported on use: most bring a large parser.
-_READERS = {
-    "csv": ("delimited", "find_csv"),
-    "tsv": ("delimited", "find_tsv"),
-    "markdown": ("markdown", "find_markdown"),
-    "html": ("markup", "find_html"),
-    "xml": ("markup", "find_xml"),
-    "latex": ("latex", "find_latex"),
-    "xlsx": ("xlsx", "find_xlsx"),
-    "json": ("records", "find_json"),
-}
-_ALIASES = {
-    **dict.fromkeys(["txt", "psv"], "csv"),
-    **dict.fromkeys(["jsonl", "ndjson"], "json"),
-    **dict.fromkeys(["htm", "xhtml"], "html"),
-    **dict.fromkeys(["jats", "cals", "nxml"], "xml"),
-    **{"tab": "tsv", "md": "markdown", "tex": "latex", "xlsm": "xlsx"},
-}
-FORMATS = tuple(_READERS)
 _MOST_LISTED = 30
 
 
@@ -84,18 +66,41 @@ def parse_table(
 
 def find_tables(content: str | bytes, format: str, *, encoding: str = "utf-8") -> list[Found]:
     """Every table in a document, with its name, caption, notes and position. There may be none."""
-    format = _format(format)
+    name, readers = named(format)
+    if not readers.tables:
+        return read_document(content, name, encoding).tables
     check_bytes(len(content))
-    if format == "xlsx":
-        if isinstance(content, str):
-            raise InputError("a workbook must be given as bytes, not text")
-    else:
-        content = decode(content, encoding) if isinstance(content, bytes) else content.removeprefix("\ufeff")
-        if format in ("csv", "tsv", "json"):
-            content = _unfenced(content)
-    module, function = _READERS[format]
-    tables = getattr(import_module(f"tabverify.readers.{module}"), function)(content)
-    return [found for found in tables if found.has_text()]
+    content = _content(content, name, readers.binary, encoding)
+    if isinstance(content, str):
+        content = content.removeprefix("\ufeff")
+        content = _unfenced(content) if name in ("csv", "tsv", "text", "json") else content
+    return [found for found in load(readers.tables)(content) if found.has_text()]
+
+
+def open_document(path: StrPath, *, format: str | None = None, encoding: str = "utf-8") -> Document:
+    """Read a file's prose and tables."""
+    with naming(path):
+        return read_document(read_bytes(path), format or document_format_of(path), encoding)
+
+
+def read_document(content: str | bytes, format: str, encoding: str = "utf-8") -> Document:
+    """Read prose and tables from the contents of a file. No other file is opened."""
+    name, readers = named(format, prose=True)
+    if not isinstance(content, str | bytes):
+        raise InputError(f"a document must be text or bytes, not {type(content).__name__}")
+    check_bytes(len(content), "the document")
+    content = _content(content, name, readers.binary, encoding)
+    if isinstance(content, str) and content.startswith("\ufeff"):  # the caller's offsets count it
+        content = f" {content[1:]}"
+    return load(readers.document)(content)
+
+
+def _content(content: str | bytes, name: str, binary: bool, encoding: str) -> str | bytes:
+    if isinstance(content, bytes):
+        return content if binary else decode(content, encoding)
+    if binary:
+        raise InputError(f"{name.upper()} must be given as bytes, not text")
+    return content
 
 
 def _unfenced(text: str) -> str:
@@ -104,23 +109,6 @@ def _unfenced(text: str) -> str:
     if opening and (end := text.rstrip()).endswith("```"):
         return end[opening.end() : -3]
     return text
-
-
-def format_of(path: StrPath) -> str:
-    """The format that a file's extension names."""
-    extension = os.path.splitext(path)[1][1:].lower()
-    if extension in ("xls", "xlsb", "ods", "numbers"):
-        raise InputError(f".{extension} workbooks are not read: save it as .xlsx or .csv")
-    if extension not in _READERS and extension not in _ALIASES:
-        raise InputError(f"the file's name does not tell its format: give --format ({', '.join(FORMATS)})")
-    return _format(extension)
-
-
-def _format(name: str) -> str:
-    format = _ALIASES.get(name.lower(), name.lower())
-    if format not in _READERS:
-        raise InputError(f"{name!r} is not a table format: choose from {', '.join(FORMATS)}")
-    return format
 
 
 def _find_in_file(path: StrPath, format: str | None, encoding: str) -> list[Found]:
@@ -140,10 +128,10 @@ def _pick(tables: list[Found], choice: int | str | None) -> Found:
         raise InputError(f"there are {len(tables)} tables; pick one with --table: {_listing(tables)}")
     wanted = str(choice).strip().casefold()
     if isinstance(choice, str):  # a sheet called "2024" comes before the 2024th table
-        named = [found for found in tables if wanted in (found.name.casefold(), found.id.casefold())]
-        if len(named) == 1:
-            return named[0]
-        if named:
+        called = [found for found in tables if wanted in (found.name.casefold(), found.id.casefold())]
+        if len(called) == 1:
+            return called[0]
+        if called:
             raise InputError(f"several tables are called {choice!r}; pick one by number: {_listing(tables)}")
     for number, found in enumerate(tables, 1):
         if wanted == str(number):

@@ -26,9 +26,10 @@ class Found:
     legend: str = ""
     needs_decimal: str = ""  # why the table cannot be read until the user names the decimal mark
     line: int | None = None  # from 1
+    start: int = 0  # in a Document: the offset in its source
     # Markdown and LaTeX: character offsets of the table with its caption and notes.
     extent: tuple[int, int] | None = None
-    # HTML and XML: the table's element, then those that gave its caption and notes.
+    # HTML and XML: the table's element, any wrapper, then those that gave its caption and notes.
     elements: Sequence[Any] = field(default=(), repr=False)
 
     def table(

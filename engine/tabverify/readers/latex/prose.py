@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from tabverify.audit.documents.model import Document, Passage, Role, in_order
-from tabverify.audit.documents.source import Source, blank
-from tabverify.readers import find_tables
-from tabverify.readers.latex_text import Macros, blank_comments, closing, plain_text
+from tabverify.readers.document import Document, Passage, Role, in_order
+from tabverify.readers.latex.tables import find_latex
+from tabverify.readers.latex.text import Macros, blank_comments, closing, plain_text
+from tabverify.readers.offsets import Source, blank
 
 _LEVELS = {"title": 1, "chapter": 1, "section": 2, "subsection": 3, "subsubsection": 4, "paragraph": 5}
 _NO_PROSE = re.compile(
@@ -31,7 +31,7 @@ _MARKUP = re.compile(
 
 def read_latex(text: str) -> Document:
     source = Source(text, _MARKUP)
-    tables = find_tables(text, "latex")
+    tables = [found for found in find_latex(text) if found.has_text()]
     names = {found.id: found.name for found in tables if found.id}
     code = blank_comments(text)
     macros = Macros(code)
@@ -57,8 +57,7 @@ def read_latex(text: str) -> Document:
                 shown = plain_text(_REFERENCE.sub(written, code[start:end]), macros)
                 if shown := re.sub(r" (?=[.,;:](?: |$))", "", shown):  # the gap that a citation leaves
                     passages.append(Passage(shown, start, end, role, level))
-    placed = [(found.extent[1] - 1, found) for found in tables if found.extent]
-    return Document(source, in_order(passages, placed), unread)
+    return Document(source, in_order(passages, tables), unread)
 
 
 def _blocks(text: str, code: str, start: int, end: int) -> Iterator[tuple[int, int, Role, int]]:

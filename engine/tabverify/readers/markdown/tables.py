@@ -70,7 +70,7 @@ def plain_text(source: str) -> str:
 def _math(match: re.Match[str]) -> str:
     if match[1] and not re.search(r"[\\^_]", match[1]):  # "$5 or 6$" is money
         return match[0]
-    from tabverify.readers.latex_text import plain_text as from_latex
+    from tabverify.readers.latex.text import plain_text as from_latex
 
     return re.sub(r"[*_`\[<&\\]", r"\\\g<0>", from_latex(f"${match[1] or match[2]}$"))
 
@@ -173,7 +173,7 @@ def _table_end(text: str, start: int) -> int:
 
 
 def _html_tables(html: str, lines_before: int) -> tuple[Found, ...]:
-    from tabverify.readers.markup import find_html
+    from tabverify.readers.markup.tables import find_html
 
     tables = find_html(html)
     for found in tables:

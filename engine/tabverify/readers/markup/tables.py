@@ -50,7 +50,7 @@ def _tables(root: _Element) -> Iterator[Found]:
             continue
         found = _read_grid(element)
         if found.has_text():
-            wrapper = next((up for up in element.iterancestors() if tag(up) in _WRAPPERS), element)
+            wrapper = wrapper_of(element)
             if wrapper in described:
                 found = replace(
                     described[wrapper], rows=found.rows, spans=found.spans, header_rows=found.header_rows
@@ -59,8 +59,13 @@ def _tables(root: _Element) -> Iterator[Found]:
             else:
                 _describe(found, element, wrapper)
                 described[wrapper] = found
-            found.line = element.sourceline
+            found.line, found.elements = element.sourceline, [element, *found.elements[1:]]
             yield found
+
+
+def wrapper_of(table: _Element) -> _Element:
+    """The element that holds a table with its caption, or else the table."""
+    return next((up for up in table.iterancestors() if tag(up) in _WRAPPERS), table)
 
 
 def _is_layout(table: _Element) -> bool:
@@ -175,7 +180,7 @@ def _describe(found: Found, table: _Element, wrapper: _Element) -> None:
             texts = captions.notes_after(_blocks(outer, notes, preceding=False))
             found.legend = " ".join(texts)
             del notes[len(texts) :]
-    found.elements = [wrapper, *(e for e in titles + notes if e.getparent() not in owners)]
+    found.elements = [*reversed(owners), *(e for e in titles + notes if e.getparent() not in owners)]
 
 
 def _id(element: _Element) -> str:

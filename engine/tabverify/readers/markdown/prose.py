@@ -6,12 +6,12 @@ from itertools import pairwise
 
 from markdown_it import MarkdownIt
 
-from tabverify.audit.documents.model import Document, Passage, Role, in_order
-from tabverify.audit.documents.source import ENTITY, Source, blank
 from tabverify.matching import STOP_WORDS
-from tabverify.readers import Found, find_tables
 from tabverify.readers.captions import is_label
-from tabverify.readers.markdown import plain_text
+from tabverify.readers.document import Document, Passage, Role, in_order
+from tabverify.readers.found import Found
+from tabverify.readers.markdown.tables import find_markdown, plain_text
+from tabverify.readers.offsets import ENTITY, Source, blank
 
 _MARKER = r"^[ \t>]*(?:(?:[-+*•]|\d{1,9}[.)]|#{1,6})[ \t]+)?"
 _MARKUP = re.compile(
@@ -24,18 +24,19 @@ _UNSEEN = re.compile(r"<(script|style|pre)\b", re.I)
 
 def read_markdown(text: str, literal: bool = False) -> Document:
     source = Source(text, re.compile(_MARKER, re.M) if literal else _MARKUP)
-    tables = find_tables(text, "markdown")
+    tables = [found for found in find_markdown(text) if found.has_text()]
     prose = _FRONT_MATTER.sub(lambda match: blank(match[0]), _without(tables, text))
     passages = []
-    for content, first, stop, role, level in _blocks(prose, literal):
+    for content, first, stop, role, level, number in _blocks(prose, literal):
         start, end = (
             source.line_starts[n] if n < len(source.line_starts) else len(text) for n in (first, stop)
         )
         if shown := " ".join((content if literal else plain_text(content)).removeprefix("•").split()):
             role = "caption" if role == "paragraph" and is_label(shown) else role
-            passages.append(Passage(shown, start, end, role, level))
-    placed = [(source.line_starts[(found.line or 1) - 1], found) for found in tables]
-    return Document(source, in_order(passages, placed))
+            passages.append(Passage(shown, start, end, role, level, number))
+    for found in tables:
+        found.start = source.line_starts[(found.line or 1) - 1]
+    return Document(source, in_order(passages, tables))
 
 
 def read_text(text: str) -> Document:
@@ -52,24 +53,37 @@ def _without(tables: list[Found], text: str) -> str:
     return "".join([*pieces, text[done:]])
 
 
-def _blocks(text: str, literal: bool, above: int = 0) -> Iterator[tuple[str, int, int, Role, int]]:
-    """Each block's inline source, its first line and the one after it, its role and its level."""
+def _blocks(text: str, literal: bool, above: int = 0) -> Iterator[tuple[str, int, int, Role, int, str]]:
+    """Each block's inline source, its first line and the one after it, its role, level and number."""
     parser = MarkdownIt("commonmark", {"maxNesting": 100, "html": not literal}).disable("code")
     parser.core.ruler.disable(["inline", "text_join"])
     n_lists = 0
     opening = None
+    numbers: list[int] = []  # the last one shown in each open numbered list
+    number = ""
     for token in parser.parse(text):
         n_lists += token.nesting * token.type.startswith("list_item")
+        if token.type == "ordered_list_open":
+            numbers.append(0)
+        elif token.type == "ordered_list_close":
+            numbers.pop()
+        elif token.type == "list_item_open" and token.info:
+            # Markdown counts on from a list's first number, whatever the later ones are written as.
+            numbers[-1] = numbers[-1] + 1 if numbers[-1] and not literal else int(token.info)
+            number = f"{numbers[-1]}{token.markup}"
+        elif token.type == "list_item_close":
+            number = ""
         first, stop = (above + line for line in token.map or (0, 0))
         if token.type == "inline" and opening and opening.type == "heading_open":
-            yield token.content, first, stop, "heading", int(opening.tag[1])
+            yield token.content, first, stop, "heading", int(opening.tag[1]), number
         elif token.type == "inline":
             lines = token.content.split("\n")
             for low, high in pairwise([0, *_breaks(lines), len(lines)]):
                 role: Role = "item" if n_lists or lines[low].lstrip().startswith("•") else "paragraph"
-                yield "\n".join(lines[low:high]), first + low, first + high, role, 0
+                yield "\n".join(lines[low:high]), first + low, first + high, role, 0, number
+                number = ""
         elif token.type == "html_block" and not _UNSEEN.match(token.content):
-            yield token.content, first, stop, "paragraph", 0
+            yield token.content, first, stop, "paragraph", 0, ""
         elif token.type == "fence" and token.info.strip() in ("markdown", "md") and not above:
             yield from _blocks(token.content, literal, first + 1)  # as chat models answer
         opening = token

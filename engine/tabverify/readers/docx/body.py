@@ -8,12 +8,11 @@ from html import escape
 
 from lxml.etree import _Element
 
-from tabverify.audit.documents.markup import read_html
-from tabverify.audit.documents.model import Document, Passage
-from tabverify.audit.documents.source import Source
 from tabverify.errors import InputError
+from tabverify.readers.document import Document, Place, written_out
 from tabverify.readers.elements import tag
 from tabverify.readers.layout import count
+from tabverify.readers.markup.prose import read_html
 from tabverify.readers.source import parse_xml
 from tabverify.readers.xlsx import open_archive
 
@@ -50,15 +49,7 @@ def read_docx(data: bytes) -> Document:
         _attribute(style, "styleId"): _setting(style, "name") or "" for style in styles.iterfind("{*}style")
     }
     parts = read_html("".join(block for root in (body, *notes) for block in _blocks(root, names))).parts
-    lines, offset = [], 0
-    for number, part in enumerate(parts):
-        if isinstance(part, Passage):
-            parts[number] = part._replace(start=offset, end=offset + len(part.text))
-            lines.append(part.text)
-            offset += len(part.text) + 1
-        else:
-            part.line = None
-    return Document(Source("\n".join(lines)), parts)
+    return Document(*written_out(parts), regions=[(0, Place())])
 
 
 def _attribute(element: _Element, name: str) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from tabverify.errors import InputError
 from tabverify.limits import check_cells, check_depth, check_span
 from tabverify.readers.found import Found, Span, within_limit
-from tabverify.readers.latex_text import (
+from tabverify.readers.latex.text import (
     BRACE,
     Macros,
     Node,
@@ -93,7 +93,7 @@ def _tables(source: str, macros: Macros) -> Iterator[Found]:
         for index, (begin, end) in enumerate(unit.tabulars):
             found = _read_tabular(source[begin.end() : end.start()], _TABULARS[begin[2]], macros)
             line, counted = line + source.count("\n", counted, begin.start()), begin.start()
-            found.line, found.extent = line, (unit.start, unit.end)
+            found.line, found.start, found.extent = line, begin.start(), (unit.start, unit.end)
             found.legend = plain_text(source[end.end() : stops[index]], macros)
             if titles:
                 found.name = f"Table {numbers[index]}"

@@ -45,6 +45,11 @@ class Source:
     def line(self, offset: int) -> int:
         return bisect_right(self.line_starts, offset)
 
+    @property
+    def followed(self) -> int:
+        """The offset of the first text that `follow` has not passed."""
+        return self._offsets[self._cursor] if self._cursor < len(self._offsets) else len(self.text)
+
     def follow(self, pieces: Iterable[str]) -> tuple[int, int]:
         """Where the next pieces of a parsed tree's text stand. Every piece must be given, in order."""
         first = None

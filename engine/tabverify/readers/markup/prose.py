@@ -4,16 +4,18 @@ import html
 import re
 from collections.abc import Iterator
 from copy import deepcopy
+from itertools import pairwise
 
 from lxml import etree
 from lxml.etree import _Element
 
-from tabverify.audit.documents.model import Document, Passage, Role
-from tabverify.audit.documents.source import ENTITY, Source
-from tabverify.readers import Found
 from tabverify.readers.captions import is_label
+from tabverify.readers.document import Document, Passage, Place, Role
 from tabverify.readers.elements import hidden, tag, text_of
-from tabverify.readers.markup import find_in_tree
+from tabverify.readers.found import Found
+from tabverify.readers.markup.lists import item_numbers
+from tabverify.readers.markup.tables import find_in_tree, wrapper_of
+from tabverify.readers.offsets import ENTITY, Source
 from tabverify.readers.source import parse_html, parse_xml
 
 _MARKUP = re.compile(
@@ -25,7 +27,9 @@ _HEADINGS = {"h1": 1, "h2": 2, "h3": 3, "h4": 4, "h5": 5, "h6": 6, "article-titl
 _ROLES: dict[str, Role] = {
     **dict.fromkeys(["li", "dd", "list-item", "listitem"], "item"),
     **dict.fromkeys(["caption", "figcaption"], "caption"),
+    **dict.fromkeys(["table-wrap-foot", "table-footnote", "legend"], "note"),
 }
+_MINIFIED = 20_000  # characters in a line; its number would help nobody
 _NO_PROSE = {
     *("head", "nav", "pre", "svg", "select", "textarea", "template", "noscript", "label", "preformat"),
     *("journal-meta", "contrib-group", "aff", "author-notes", "permissions", "ref-list", "disp-formula"),
@@ -39,20 +43,33 @@ _BLOCKS = {
 
 
 def read_html(text: str) -> Document:
-    return _Walk(parse_html(text), text).document
+    return _read(parse_html(text), text)
 
 
 def read_xml(text: str) -> Document:
-    return _Walk(parse_xml(text), text).document
+    return _read(parse_xml(text), text)
+
+
+def _read(root: _Element, text: str) -> Document:
+    source = Source(text, _MARKUP)
+    longest = max(end - start for start, end in pairwise([*source.line_starts, len(text)]))
+    minified = longest > min(_MINIFIED, len(text) // 2)
+    return Document(source, parts_of(root, source), regions=[(0, Place(line=None if minified else 1))])
+
+
+def parts_of(root: _Element, source: Source) -> list[Passage | Found]:
+    """The passages and tables of a tree that was parsed from this source."""
+    return _Walk(root, source).parts
 
 
 class _Walk:
-    def __init__(self, root: _Element, text: str) -> None:
-        self.document = Document(Source(text, _MARKUP), [])
-        self._tables: dict[_Element, list[Found]] = {}  # by the outermost element of each
-        for found in find_in_tree(root):
-            if not _is_box(found):
-                self._tables.setdefault(found.elements[0], []).append(found)
+    def __init__(self, root: _Element, source: Source) -> None:
+        self.parts: list[Passage | Found] = []
+        self._source = source
+        self._tables = {found.elements[0]: found for found in find_in_tree(root) if not _is_box(found)}
+        self._wrappers = set(map(wrapper_of, self._tables))
+        self._numbers = item_numbers(root)
+        self._number = ""  # of the item whose first passage is still to come
         self._blocks: set[_Element] = set()  # with every element that holds one
         for element in root.iter():
             up = element if tag(element) in _BLOCKS else None
@@ -64,7 +81,10 @@ class _Walk:
     def _visit(self, element: _Element, role: Role, depth: int, wanted: bool, wrapped: bool = False) -> None:
         """`depth` counts JATS sections. Text that is not `wanted` is still followed in the source."""
         name = tag(element)
-        wrapped = wrapped or element in self._tables
+        wrapped = wrapped or element in self._wrappers
+        self._number = self._numbers.get(element, self._number)
+        if element in self._tables:
+            self._tables[element].start = self._source.followed
         grid = name in _GRIDS and wrapped  # any other table only lays the page out
         wanted = wanted and name not in _NO_PROSE and not hidden(element)
         depth += name in ("sec", "abstract", "sect1", "sect2", "chapter")
@@ -83,12 +103,13 @@ class _Walk:
             else:
                 run.append(child)
         self._emit(lead, run, own, "heading" if level else role, level)
-        self.document.parts += self._tables.get(element, ())
+        if element in self._numbers:
+            self._number = ""
+        if element in self._tables:
+            self.parts.append(self._tables[element])
 
     def _emit(self, lead: str | None, run: list[_Element], wanted: bool, role: Role, level: int) -> None:
-        start, end = self.document.source.follow(
-            [lead or "", *(piece for one in run for piece in _pieces(one))]
-        )
+        start, end = self._source.follow([lead or "", *(piece for one in run for piece in _pieces(one))])
         if not wanted or start == end:
             return
         paragraph = etree.Element("p")
@@ -103,7 +124,8 @@ class _Walk:
         )
         if text := " ".join(f"{lead or ''}{gap}{rest}".split()):
             role = "caption" if role == "paragraph" and is_label(text) else role
-            self.document.parts.append(Passage(text, start, end, role, level))
+            self.parts.append(Passage(text, start, end, role, level, self._number))
+            self._number = ""
 
 
 def _is_box(found: Found) -> bool:

@@ -1,0 +1,1 @@
+"""HTML, and the XML of publishers: JATS, CALS and DocBook."""

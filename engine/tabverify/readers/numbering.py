@@ -1,0 +1,20 @@
+"""A list's counter as it is shown."""
+
+_ROMAN = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40}
+_ROMAN |= {"x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
+
+
+def numeral(number: int, style: str) -> str:
+    """`style` is how the number one is written: "1", "a", "A", "i" or "I"."""
+    if style == "1" or not 0 < number < 4000:
+        return str(number)
+    text = ""
+    if style in "iI":
+        for letters, worth in _ROMAN.items():
+            times, number = divmod(number, worth)
+            text += letters * times
+    else:
+        while number:
+            number, letter = divmod(number - 1, 26)
+            text = chr(ord("a") + letter) + text
+    return text.upper() if style.isupper() else text
