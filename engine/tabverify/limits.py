@@ -30,6 +30,15 @@ def check_depth(depth: int) -> None:
         raise LimitError(f"the input is nested deeper than the limit of {MAX_DEPTH} levels")
 
 
+def check_nesting(value: object) -> None:
+    """Of parsed JSON. The parser's own limit is far higher, and differs between versions of Python."""
+    level, depth = [value], 0
+    while level := [item for item in level if isinstance(item, list | dict)]:
+        depth += 1
+        check_depth(depth)
+        level = [inner for item in level for inner in (item.values() if isinstance(item, dict) else item)]  # type: ignore[attr-defined]
+
+
 def check_statement(statement: object) -> str:
     """Return the statement if it is text that can be checked."""
     if not isinstance(statement, str):

@@ -14,6 +14,11 @@ from tabverify.readers.source import naming, too_deep
 from tabverify.result import Result
 from tabverify.table import Table
 
+TABLE_TEXTS = ("html", "markdown", "csv", "tsv", "latex", "xml")
+TABLE_FIELDS = ("rows", *TABLE_TEXTS, "caption", "legend", "header_rows", "decimal")
+# Never read: the caller's own notes, and the gold labels of a set that `eval` reads.
+_PASSED_OVER = ("meta", "label", "kind", "cells", "evidence")
+
 
 class _Figure(str):
     """A JSON number with a fraction or exponent, as written: a cell of 1.50 is more precise than 1.5."""
@@ -48,7 +53,7 @@ class TableCache:
         """A `build_table` for `parse_request`."""
         key = repr(spec)
         # Long text takes the memory of many cells.
-        return self.get(key, lambda: table_from_json(spec), extra_cells=len(key) // 100)
+        return self.get(key, lambda: inline_table(spec), extra_cells=len(key) // 100)
 
     def get(self, key: Hashable, build: Callable[[], Table], extra_cells: int = 0) -> Table:
         """A refusal is kept like a table: a large, bad file is not read again for each line."""
@@ -85,19 +90,42 @@ def load_object(data: bytes | str) -> dict[str, Any]:
         raise too_deep() from None
     except ValueError:
         raise LimitError("the request has a number with too many digits") from None
+    if text.count("[") + text.count("{") > limits.MAX_DEPTH:
+        limits.check_nesting(fields)
     if not isinstance(fields, dict):
         raise InputError(f"the request must be a JSON object, not {_kind(fields)}")
     return fields
 
 
+def check_fields(fields: Mapping[str, Any], known: Sequence[str]) -> None:
+    """A misspelt field would otherwise change a verdict in silence. Null counts as absent."""
+    if name := _unknown(fields, (*known, *_PASSED_OVER)):
+        raise InputError(
+            f'unknown field {name}: this request takes {", ".join(known)}, and "meta" for your own data'
+        )
+
+
+def inline_table(spec: Any) -> Table:
+    table = table_from_json(spec)
+    if name := _unknown(spec, TABLE_FIELDS):
+        raise InputError(f'"table" has an unknown field {name}: it takes {", ".join(TABLE_FIELDS)}')
+    return table
+
+
+def _unknown(fields: Mapping[str, Any], known: Sequence[str]) -> str | None:
+    names = (name for name, value in fields.items() if value is not None and name not in known)
+    return next((json.dumps(name[:60]) for name in names), None)
+
+
 def parse_request(
-    source: bytes | str | Mapping[str, Any], build_table: Callable[[Any], Table] = table_from_json
+    source: bytes | str | Mapping[str, Any], build_table: Callable[[Any], Table] = inline_table
 ) -> Request:
-    """Check a request, given as JSON or as its fields. Fields that it does not know are ignored.
+    """Check a request, given as JSON or as its fields.
 
     By default the table must be inline. Only a caller's own `build_table` can read a file.
     """
     fields = source if isinstance(source, Mapping) else load_object(source)
+    check_fields(fields, ("table", "statement", "statements", "id"))
     id, statements = request_id(fields), request_statements(fields)
     if fields.get("table") is None:
         raise InputError('"table" is missing')

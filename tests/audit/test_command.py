@@ -52,7 +52,7 @@ def test_escape_codes_do_not_reach_the_terminal(audit):
         (["a.md", "none.csv"], "no such file: none.csv"),
         (["a.md", "rain.csv", "--html", "a.md"], "would overwrite"),
         (["a.md", "rain.csv", "--html", "none/page.html"], "none/page.html"),
-        (["rain.csv"], "--format"),
+        (["rain.csv"], "no prose"),
     ],
 )
 def test_errors_take_one_line_and_status_2(audit, args, message):

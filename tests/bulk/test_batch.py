@@ -124,3 +124,14 @@ def test_a_request_overrides_the_commands_reading_options(folder):
 def test_the_example_requests_are_all_answered(batch):
     found = answers(batch(Path(__file__).parents[2] / "examples" / "requests.jsonl"))
     assert len(found) == 4 and all("label" in one for one in found)
+
+
+def test_a_pipe_that_says_it_can_seek_is_not_waited_for():
+    class WindowsPipe(io.BufferedReader):
+        def seekable(self):
+            return True
+
+    reading, writing = os.pipe()
+    with WindowsPipe(io.FileIO(reading)) as pipe, io.FileIO(writing, "w") as writer:
+        writer.write(b"{}\n")
+        assert not next(read_lines(pipe, 8)).more

@@ -18,7 +18,11 @@ def test_the_table_column_holds_a_struct_json_or_a_path(batch, tmp_path, table):
     lines = "\n".join(
         json.dumps({"id": id, "table": {"rows": ROWS}, "statement": "Oslo is wet."}) for id in (1, 2)
     )
-    assert batch(tmp_path / "parts").stdout == batch("-", input=lines).stdout
+    found, expected = (
+        [json.loads(line) | {"table_digest": None} for line in done.stdout.splitlines()]
+        for done in (batch(tmp_path / "parts"), batch("-", input=lines))
+    )
+    assert found == expected and len(found) == 2
 
 
 def test_parquet_output_resumes_and_holds_the_answers(batch, requests_file, serial, tmp_path):
@@ -43,3 +47,14 @@ def test_several_statements_become_several_rows(batch, tmp_path):
 def test_a_damaged_file_is_named(batch, tmp_path):
     (tmp_path / "in.parquet").write_text("not Parquet at all")
     assert "in.parquet is not a readable Parquet file" in batch(tmp_path / "in.parquet").stderr
+
+
+def test_a_folder_is_read_as_arrow_reads_it(batch, tmp_path):
+    folder = tmp_path / "_job" / "in.parquet"
+    names = ["a.parquet", "day.parquet/b.parquet", "_temporary/0/a.parquet", "._a.parquet", "day/_c.parquet"]
+    for name in names:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        rows = [{"id": name, "table": {"rows": ROWS}, "statement": "Oslo is wet."}]
+        pq.write_table(pa.Table.from_pylist(rows), folder / name)
+    found = [json.loads(line)["id"] for line in batch(folder).stdout.splitlines()]
+    assert found == pq.read_table(folder)["id"].to_pylist() == names[:2]

@@ -10,11 +10,11 @@ from importlib.util import find_spec
 import pytest
 
 from tabverify import Verifier
-from tabverify.bulk.answers import Answerer
+from tabverify.bulk.answers import Answerer, Answers
 from tabverify.bulk.files import open_requests
 from tabverify.bulk.lines import Chunk, Line
 from tabverify.bulk.tables import Tables
-from tabverify.errors import DeviceError
+from tabverify.errors import DeviceError, TabverifyError
 
 pytestmark = pytest.mark.skipif(find_spec("ray") is None, reason="needs the ray extra")
 
@@ -44,6 +44,21 @@ def test_answers_equal_one_process_when_a_worker_is_killed(cluster, requests_fil
     with open_requests(str(requests_file), 10) as chunks:
         found = b"".join(answers.text for answers in cluster.answer_on_ray(cluster.Job(load), chunks))
     assert marker.exists() and found == serial
+
+
+def test_a_block_that_always_ends_its_worker_is_reported(cluster, tmp_path):
+    tries = tmp_path / "tries"
+
+    def dying(lines):
+        if lines[0].number == 7:
+            with tries.open("a") as file:
+                file.write("x")
+            os.kill(os.getpid(), signal.SIGKILL)
+        return Answers(b"", 1, 0)
+
+    with pytest.raises(TabverifyError, match="line 7 ended its Ray worker"):
+        list(cluster.answer_on_ray(cluster.Job(lambda: dying), [Chunk([Line(7, b"")])]))
+    assert 2 <= len(tries.read_text()) <= cluster.RETRIES + 1
 
 
 def test_the_command_joins_a_cluster_by_address_with_parquet(cluster, batch, requests_file, tmp_path):

@@ -14,7 +14,7 @@ TABLE = {"rows": [["City", "Rain"], ["Oslo", 763]]}
 
 def test_a_cell_keeps_the_digits_that_it_was_written_with():
     request = parse_request(
-        b'\xef\xbb\xbf{"table": {"rows": [["a", 1.50, null, 7]]}, "statement": "x", "y": 0}'
+        b'\xef\xbb\xbf{"table": {"rows": [["a", 1.50, null, 7]]}, "statement": "x", "meta": 0}'
     )
     assert request.table.grid == (("a", "1.50", "", "7"),)
     assert (request.statements, request.many, request.id) == (("x",), False, None)
@@ -39,6 +39,9 @@ def test_several_statements_and_an_id():
         ({"statements": ["x"]}, "cannot both"),
         ({"statement": None, "statements": "x"}, '"statements" must be a list'),
         ({"statement": None, "statements": ["x", []]}, r'"statements\[1\]" must be a string, not a list'),
+        ({"question": "Where?"}, 'unknown field "question"'),
+        ({"": 1}, 'unknown field ""'),
+        ({"table": {**TABLE, "captoin": "In mm"}}, '"table" has an unknown field "captoin"'),
         ({"id": [1]}, '"id" must be'),
     ],
 )
@@ -55,10 +58,11 @@ def test_an_error_names_the_field(fields, message):
         ("{}".encode("utf-16"), InputError, "not UTF-8"),
         ("{}".encode("utf-16-le"), InputError, "not UTF-8"),
         (b"[" * 100_000, LimitError, "nested deeper"),
+        (b'{"meta": ' + b"[" * 200 + b"]" * 200 + b"}", LimitError, "nested deeper"),
         (b"1" * 100_000, LimitError, "too many digits"),
         (json.dumps({"table": TABLE, "statement": "x" * 20_000}), LimitError, '"statement".*longer'),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_what_is_no_request_is_refused(data, error, message):
     with pytest.raises(error, match=message):
@@ -95,3 +99,9 @@ def test_the_cache_keeps_a_refusal_and_its_type():
     for build in (refuse, None):
         with pytest.raises(LimitError, match="too large"):
             cache.get("key", build)
+
+
+def test_gold_labels_nulls_and_nesting_up_to_the_limit_are_passed_over():
+    meta = json.loads("[" * 199 + '"[[["' + "]" * 199)
+    fields = {"table": TABLE, "statement": "x", "label": "refuted", "answer": None, "meta": meta}
+    assert parse_request(json.dumps(fields)).statements == ("x",)

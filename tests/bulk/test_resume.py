@@ -1,3 +1,5 @@
+import json
+import os
 import subprocess
 import sys
 import time
@@ -7,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tabverify.bulk.files import open_run
+from tabverify.bulk.tables import Tables
 
 
 def test_a_killed_run_resumes_with_nothing_lost_or_repeated(batch, requests_file, serial, tmp_path):
@@ -30,7 +33,7 @@ def test_a_cut_at_any_byte_resumes_at_the_right_line(requests_file, serial, data
     kept = serial[: data.draw(st.integers(0, len(serial)))]
     output = requests_file.with_name("cut.jsonl")
     output.write_bytes(kept)
-    with open_run(str(requests_file), output, "resume", data.draw(st.integers(1, 50))) as run:
+    with open_run(str(requests_file), output, "resume", data.draw(st.integers(1, 50)), Tables()) as run:
         left = [line.number for chunk in run.chunks for line in chunk.lines]
     assert left == list(range(kept.count(b"\n") + 1, 121))
     assert output.read_bytes() == kept[: kept.rfind(b"\n") + 1]
@@ -64,3 +67,39 @@ def test_a_file_is_replaced_only_when_asked(batch, tmp_path):
     assert (source.read_text(), output.read_text()) == ("{}\n", "hours of work")
     batch(source, "-o", output, "--overwrite")
     assert output.read_text().startswith('{"error": "line 1: ')
+
+
+@pytest.fixture
+def job(batch, tmp_path):
+    """A finished run whose third request is the first on rain.csv."""
+    (tmp_path / "sun.csv").write_text("City,Rain\nOslo,763\nRome,586\n")
+    (tmp_path / "rain.csv").write_text("City,Rain\nOslo,763\nRome,586\n")
+    tables = ["sun.csv", "sun.csv", "rain.csv", "sun.csv", {"path": "rain.csv"}, "none.csv", "sun.csv"]
+    source, output = tmp_path / "in.jsonl", tmp_path / "out.jsonl"
+    requests = ({"table": table, "statement": "The rain in Oslo is 763."} for table in tables)
+    source.write_text("".join(f"{json.dumps(request)}\n" for request in requests))
+    batch(source, "-o", output)
+    return source, output, tmp_path / "rain.csv"
+
+
+@pytest.mark.parametrize("size", [1, 2, 32])
+def test_answers_from_a_table_that_has_changed_are_not_kept(batch, job, size):
+    source, output, table = job
+    before, status = output.read_bytes(), table.stat()
+    table.write_text(table.read_text())
+    assert "changed" not in batch(source, "-o", output, "--resume").stderr
+    table.write_text(table.read_text().replace("763", "367"))
+    os.utime(table, ns=(status.st_atime_ns, status.st_mtime_ns))  # as a copy that keeps times does
+    done = batch(source, "-o", output, "--resume", "--batch-size", size)
+    assert "answering 5 requests again" in done.stderr and "1 of 7 requests failed" in done.stderr
+    assert before != output.read_bytes() == batch(source).stdout_bytes
+
+
+def test_a_changed_table_does_not_cost_another_runs_file_and_a_lost_one_costs_no_answer(batch, job):
+    source, output, table = job
+    output.write_bytes(kept := output.read_bytes() + b"my notes\n")
+    table.write_text("City,Rain\nOslo,1\n")
+    assert "line 8 of" in batch(source, "-o", output, "--resume").stderr
+    table.unlink()
+    assert "needs a table that is gone" in batch(source, "-o", output, "--resume").stderr
+    assert output.read_bytes() == kept

@@ -37,6 +37,7 @@ def test_every_format_on_offer(server, format):
     ("fields", "named"),
     [
         ({"table": TABLE}, '"text"'),
+        ({"text": TEXT, "table": TABLE, "question": "Where?"}, '"question"'),
         ({"text": TEXT}, '"table"'),
         ({"text": TEXT, "table": TABLE, "format": ["html"]}, '"format"'),
         ({"text": TEXT, "table": "rain.csv"}, '"table"'),

@@ -34,7 +34,7 @@ def test_a_full_queue_refuses_at_once_and_then_drains_in_batches(server, check):
 
 
 def test_stalled_uploads_are_bounded_in_bytes_and_hold_up_nobody(server, check):
-    large = {**check, "note": " " * (MIB // 2)}
+    large = {**check, "meta": " " * (MIB // 2)}
     with ExitStack() as stack:
         for _ in range(8):
             stack.enter_context(server.connect()).sendall(post_head(MIB) + b" " * (MIB - 1))
@@ -107,3 +107,16 @@ def test_a_missing_extra_is_named():
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=60)
     assert done.returncode == 2
     assert ".[serve]" in done.stderr
+
+
+def test_the_timeout_covers_an_unfinished_header(start_server):
+    server, whole = start_server("--timeout", "1"), b"HEAD /health HTTP/1.1\r\nHost: x\r\n\r\n"
+    with server.connect() as silent, server.connect() as first, server.connect() as second:
+        first.sendall(whole[:-2])
+        second.sendall(whole)
+        assert second.recv(1000).startswith(b"HTTP/1.1 200")
+        second.sendall(whole[:-2])
+        for connection in (first, second):
+            reply = connection.makefile("rb").read()
+            assert reply.startswith(b"HTTP/1.1 408") and b"the header did not arrive" in reply
+        assert silent.recv(1) == b""

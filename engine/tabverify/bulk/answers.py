@@ -2,14 +2,16 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import islice
 from typing import Any, NamedTuple
 
 from tabverify import limits
 from tabverify.bulk.lines import Line
-from tabverify.bulk.tables import Tables
+from tabverify.bulk.tables import DIGEST, Tables
 from tabverify.errors import BundleError, DeviceError, InputError, LimitError, TabverifyError
 from tabverify.requests import Request, load_object, parse_request, request_id
+from tabverify.result import Result
 from tabverify.verifier import Verifier
 
 _FATAL = (BundleError, DeviceError)  # no fault of the line, and the next would fail too
@@ -21,6 +23,15 @@ class Answers(NamedTuple):
     errors: int
 
 
+class _Asked(NamedTuple):
+    line: Line
+    request: Request
+    digest: str | None
+
+    def response(self, results: Sequence[Result]) -> dict[str, Any]:
+        return self.request.response(results) | ({DIGEST: self.digest} if self.digest else {})
+
+
 class Answerer:
     """The whole job of a worker. It can be forked and pickled."""
 
@@ -29,31 +40,35 @@ class Answerer:
 
     def __call__(self, lines: Sequence[Line]) -> Answers:
         parsed = [self._parse(line) for line in lines]
-        sound = [(line, one) for line, one in zip(lines, parsed, strict=True) if isinstance(one, Request)]
-        responses = iter(self._respond(sound))
-        answers = [next(responses) if isinstance(one, Request) else one for one in parsed]
+        responses = iter(self._respond([one for one in parsed if isinstance(one, _Asked)]))
+        answers = [next(responses) if isinstance(one, _Asked) else one for one in parsed]
         text = "".join([f"{json.dumps(answer)}\n" for answer in answers]).encode()
         return Answers(text, len(answers), sum("error" in answer for answer in answers))
 
-    def _parse(self, line: Line) -> Request | dict[str, Any]:
-        id = None
+    def _parse(self, line: Line) -> _Asked | dict[str, Any]:
+        id = digest = None
         try:
             fields = line_fields(line)
             id = request_id(fields)
-            return parse_request(fields, self.tables)
+            # Before the tables are read: a file that changes in between must not look current.
+            with suppress(InputError, OSError):  # reading it gives the better message
+                digest = self.tables.digest(fields)
+            return _Asked(line, parse_request(fields, self.tables), digest)
         except Exception as error:
             return _failure(line, id, error)
 
-    def _respond(self, sound: Sequence[tuple[Line, Request]]) -> list[dict[str, Any]]:
+    def _respond(self, sound: Sequence[_Asked]) -> list[dict[str, Any]]:
         try:
-            results = self.verifier.stream((one.table, text) for _, one in sound for text in one.statements)
-            return [one.response(list(islice(results, len(one.statements)))) for _, one in sound]
+            results = self.verifier.stream(
+                (one.table, text) for _, one, _ in sound for text in one.statements
+            )
+            return [one.response(list(islice(results, len(one.request.statements)))) for one in sound]
         except _FATAL:
             raise
         except Exception as error:
             if len(sound) > 1:  # find the one to blame
-                return [response for pair in sound for response in self._respond([pair])]
-            return [_failure(line, request.id, error) for line, request in sound]
+                return [response for one in sound for response in self._respond([one])]
+            return [_failure(line, request.id, error) for line, request, _ in sound]
 
 
 def line_fields(line: Line) -> dict[str, Any]:

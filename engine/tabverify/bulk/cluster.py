@@ -31,6 +31,7 @@ except ImportError:
 # Ray Data takes no open-ended stream, so a longer input runs as several data sets, one after another.
 WINDOW_BYTES = 256 * 2**20
 _WINDOW_BLOCKS = 8192
+RETRIES = 3  # of a block whose worker died; Ray's default is for ever
 _LINES = pa.schema({"number": pa.int64(), "data": pa.large_binary()})
 _ANSWERS = pa.schema({"text": pa.large_binary(), "requests": pa.int64(), "errors": pa.int64()})
 
@@ -88,7 +89,7 @@ def has_gpu() -> bool:
 def answer_on_ray(job: Job, chunks: Iterable[Chunk], workers: int | None = None) -> Iterator[Answers]:
     """Ray restarts an actor that dies and runs its blocks again; each block's answers arrive once."""
     resource = "GPU" if job.gpu else "CPU"
-    needs: dict[str, Any] = {"num_cpus": 1, "num_gpus": int(job.gpu)}
+    needs: dict[str, Any] = {"num_cpus": 1, "num_gpus": int(job.gpu), "max_task_retries": RETRIES}
     room = int(ray.cluster_resources().get(resource, 0))
     if not room:
         raise DeviceError(f"the Ray cluster has no {resource} for a worker")
@@ -103,11 +104,25 @@ def answer_on_ray(job: Job, chunks: Iterable[Chunk], workers: int | None = None)
         answers = requests.map_batches(
             _Actor, fn_constructor_args=[job], compute=pool, batch_size=None, batch_format="pyarrow", **needs
         )
+        done = 0
         try:
             for batch in answers.iter_batches(batch_size=None, batch_format="pyarrow"):
                 yield from (Answers(**row) for row in batch.to_pylist())
+                done += batch.num_rows
+        except ray.exceptions.RayActorError as error:
+            if getattr(error, "actor_init_failed", False):
+                raise TabverifyError(f"a Ray worker could not start: {_cause(error)}") from None
+            line = blocks[min(done, len(blocks) - 1)]["number"][0]
+            raise TabverifyError(
+                f"a request at or after line {line} ended its Ray worker {RETRIES + 1} times, "
+                "perhaps for lack of memory: the answers before that line are written"
+            ) from None
         except ray.exceptions.RayError as error:
-            raise TabverifyError(f"a Ray worker failed: {str(error).strip().splitlines()[-1]}") from None
+            raise TabverifyError(f"a Ray worker failed: {_cause(error)}") from None
+
+
+def _cause(error: Exception) -> str:
+    return str(error).strip().splitlines()[-1]
 
 
 class _Actor:

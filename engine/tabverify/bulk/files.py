@@ -6,13 +6,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BufferedIOBase
 from pathlib import Path
+from tempfile import SpooledTemporaryFile
 from typing import BinaryIO, Literal, NamedTuple, cast
 
 from tabverify.bulk.journal import Journal
 from tabverify.bulk.lines import Chunk, read_lines
+from tabverify.bulk.tables import Tables
 from tabverify.errors import InputError
 
 Existing = Literal["refuse", "resume", "overwrite"]
+_SPOOL_BYTES = 2**24  # past this, requests to answer again wait on disk
 
 
 class Run(NamedTuple):
@@ -22,6 +25,7 @@ class Run(NamedTuple):
     sink: BinaryIO
     requests: int = 0
     errors: int = 0
+    outdated: int = 0  # answers dropped because a table file had changed
 
 
 @contextmanager
@@ -39,14 +43,16 @@ def open_requests(source: str, size: int) -> Iterator[Iterator[Chunk]]:
 
 
 @contextmanager
-def open_run(source: str, output: Path | None, existing: Existing, size: int) -> Iterator[Run]:
+def open_run(
+    source: str, output: Path | None, existing: Existing, size: int, tables: Tables
+) -> Iterator[Run]:
     with open_requests(source, size) as chunks:
         if output is None:
             yield Run(chunks, sys.stdout.buffer)
             return
         protect_input(source, output)
         if not _is_parquet(output):
-            with _lines_run(output, chunks, existing) as run:
+            with _lines_run(output, chunks, existing, tables) as run:
                 yield run
             return
 
@@ -56,7 +62,7 @@ def open_run(source: str, output: Path | None, existing: Existing, size: int) ->
         partial = output.with_name(f"{output.name}.partial")
         if _holds_data(output) and existing != "overwrite" and not partial.exists():
             raise InputError(f"{output} exists, and is not an unfinished run: --overwrite replaces it")
-        with _lines_run(partial, chunks, existing) as run:
+        with _lines_run(partial, chunks, existing, tables) as run:
             yield run
         write_parquet(partial, output)
         partial.unlink()
@@ -68,11 +74,12 @@ def protect_input(source: str, output: Path) -> None:
 
 
 @contextmanager
-def _lines_run(path: Path, chunks: Iterator[Chunk], existing: Existing) -> Iterator[Run]:
+def _lines_run(path: Path, chunks: Iterator[Chunk], existing: Existing, tables: Tables) -> Iterator[Run]:
     if existing == "resume":
-        journal = Journal(path, chunks)
-        with journal.reopen() as sink:
-            yield Run(journal.remaining, sink, journal.requests, journal.errors)
+        with SpooledTemporaryFile(_SPOOL_BYTES) as spool:
+            journal = Journal(path, chunks, tables, spool)
+            with journal.reopen() as sink:
+                yield Run(journal.remaining, sink, journal.requests, journal.errors, journal.outdated)
         return
     if existing == "refuse" and _holds_data(path):
         raise InputError(f"{path} exists: --resume goes on from it, --overwrite replaces it")

@@ -1,6 +1,8 @@
 """JSON Lines from a file or a pipe, in chunks, each handed on as soon as it has arrived."""
 
+import os
 import select
+import stat
 from collections.abc import Iterator
 from io import BufferedIOBase
 from typing import NamedTuple
@@ -52,6 +54,8 @@ def read_lines(stream: BufferedIOBase, size: int) -> Iterator[Chunk]:
 
 def _has_input(stream: BufferedIOBase, timeout: float) -> bool:
     try:
-        return stream.seekable() or bool(select.select([stream], [], [], timeout)[0])
+        # Not `seekable()`, which is true of a pipe on Windows.
+        is_file = stat.S_ISREG(os.fstat(stream.fileno()).st_mode)
+        return is_file or bool(select.select([stream], [], [], timeout)[0])
     except OSError:  # Windows cannot tell for a pipe
         return False

@@ -40,10 +40,19 @@ _COLUMNS = {
 
 def read_parquet(path: Path, size: int) -> Iterator[Chunk]:
     """Each row as a request's line, from a file or from a folder's files in the order of their names."""
-    parts = sorted(path.rglob("*.parquet")) if path.is_dir() else [path]
+    parts = _parts(path) if path.is_dir() else [path]
     if not (parts and path.exists()):
         raise MissingFileError(f"no Parquet file at {path}")
     return _chunks(parts, size)
+
+
+def _parts(folder: Path) -> list[Path]:
+    """Like Arrow, this passes over what writers leave behind: `_temporary/`, `_SUCCESS`, `.part.crc`."""
+    return sorted(
+        path
+        for path in folder.rglob("*.parquet")
+        if path.is_file() and not any(name.startswith((".", "_")) for name in path.relative_to(folder).parts)
+    )
 
 
 def _chunks(parts: list[Path], size: int) -> Iterator[Chunk]:

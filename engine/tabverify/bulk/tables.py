@@ -1,16 +1,21 @@
 """The tables that requests hold or name, each built once for the many lines that share it."""
 
+import hashlib
 import os
+import stat
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from tabverify.errors import InputError
-from tabverify.limits import MAX_CELLS
+from tabverify.limits import MAX_BYTES, MAX_CELLS
 from tabverify.readers import read_table
-from tabverify.requests import TableCache
+from tabverify.requests import TABLE_FIELDS, TableCache
 from tabverify.table import Table
+
+DIGEST = "table_digest"  # the key of an answer that tells which files it was made from
 
 # What an object with a "path" may also say, and the types allowed.
 _FILE_OPTIONS: dict[str, tuple[type, ...]] = {
@@ -35,6 +40,7 @@ class Tables:
     def __init__(self, folder: Path = Path(), reading: Mapping[str, Any] | None = None) -> None:
         self._folders = (folder.absolute(), Path.cwd())
         self._reading = _given(reading or {})
+        self._inline_reading = {key: self._reading[key] for key in self._reading.keys() & TABLE_FIELDS}
         self._files = TableCache(1024, MAX_CELLS)
         self._inline = TableCache()
 
@@ -46,7 +52,15 @@ class Tables:
         spec = _given(spec)
         if "path" in spec:
             return self._read(spec)
-        return self._inline.inline(self._reading | spec)
+        return self._inline.inline(self._inline_reading | spec)
+
+    def digest(self, fields: Mapping[str, Any]) -> str | None:
+        """Of the contents of the files that a request names, or None if it names none."""
+        several = fields.get("tables")
+        specs = several if isinstance(several, list) else [fields.get("table")]
+        names = (spec.get("path") if isinstance(spec, dict) else spec for spec in specs)
+        found = (self._find(name) for name in names if isinstance(name, str))
+        return "-".join(_digest(path, _version(status)) for path, status in found if _is_file(status)) or None
 
     def _read(self, spec: dict[str, Any]) -> Table:
         for key, value in spec.items():
@@ -58,7 +72,7 @@ class Tables:
         options = self._reading | {"table" if key == "sheet" else key: value for key, value in spec.items()}
         path, status = self._find(options.pop("path"))
         # A process that is kept on a pipe must not answer from a file's old contents.
-        version = (path, status.st_mtime_ns, status.st_size, *options.items())
+        version = (path, _version(status), *options.items())
         return self._files.get(version, lambda: read_table(path, **options))
 
     def _find(self, name: str) -> tuple[str, os.stat_result]:
@@ -67,6 +81,20 @@ class Tables:
             with suppress(FileNotFoundError, NotADirectoryError, ValueError):
                 return path, os.stat(path)
         raise InputError(f"no such file: {os.path.join(self._folders[0], name)}")
+
+
+def _version(status: os.stat_result) -> tuple[int, ...]:
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size
+
+
+def _is_file(status: os.stat_result) -> bool:
+    return stat.S_ISREG(status.st_mode) and status.st_size <= MAX_BYTES
+
+
+@lru_cache(maxsize=1024)
+def _digest(path: str, version: tuple[int, ...]) -> str:
+    with open(path, "rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
 
 def _given(options: Mapping[str, Any]) -> dict[str, Any]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -54,13 +53,12 @@ def audit(
     error.
     """
     from tabverify.audit import audit_file, audit_text
+    from tabverify.output.files import protect, write_whole
     from tabverify.output.progress import progress
 
     beside += more
-    if page and os.path.exists(page):
-        for given in filter(os.path.exists, (path, *beside)):
-            if os.path.samefile(page, given):
-                raise InputError(f"--html would overwrite {given}: name another file")
+    if page:
+        protect((path, *beside), page, "--html")
     options: dict[str, Any] = reading | {
         "tables": [table for file in beside for table in _tables(file, reading)],
         "progress": lambda total: progress("claims", total),
@@ -74,7 +72,7 @@ def audit(
     else:
         report = audit_file(engine.load(), path, format=format, **options)
     if page:
-        Path(page).write_text(report.to_html(), "utf-8")
+        write_whole(page, report.to_html().encode())
     if as_json:
         for claim in report.claims:
             click.echo(json.dumps(claim.to_dict()))

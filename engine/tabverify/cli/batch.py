@@ -67,7 +67,11 @@ def batch(
         backend, size = _locally(engine, tables, workers), batch_size or _LOCAL_LINES
 
     # The backend first: a bad bundle or device must not cost the old output.
-    with backend as answer, open_run(source, output, existing, size) as run:
+    with backend as answer, open_run(source, output, existing, size, tables) as run:
+        if run.outdated:
+            click.echo(
+                f"A table file has changed: answering {counted(run.outdated, 'request')} again.", err=True
+            )
         requests, errors = run.requests, run.errors
         with progress("requests", wanted=not run.sink.isatty()) as advance:
             advance(requests)

@@ -61,6 +61,7 @@ def bench(
     from tabverify.bulk.files import protect_input
     from tabverify.bulk.tables import Tables
     from tabverify.bulk.timing import load_workload, measure
+    from tabverify.output.files import write_whole
     from tabverify.runtime.session import resolve_device
     from tabverify.runtime.threads import available_cores
 
@@ -92,7 +93,7 @@ def bench(
     else:
         _print(report)
     if output:
-        output.write_text(json.dumps(report, indent=2) + "\n")
+        write_whole(output, f"{json.dumps(report, indent=2)}\n".encode())
 
 
 def _print(report: dict[str, Any]) -> None:

@@ -21,6 +21,7 @@ def semeval(in_dir: Path, out_dir: Path, engine: Engine) -> None:
     Each XML file of IN_DIR is copied to OUT_DIR with its verdicts and evidence filled in. A file that
     cannot be read is named, the others are still written, and the exit status is 2.
     """
+    from tabverify.output.files import write_whole
     from tabverify.output.submission import submission
     from tabverify.readers.semtabfact import read_document
     from tabverify.readers.source import naming
@@ -42,7 +43,7 @@ def semeval(in_dir: Path, out_dir: Path, engine: Engine) -> None:
                 document = read_document(file)
                 with naming(file):
                     filled = submission(document, verifier)
-                (out_dir / file.name).write_bytes(filled)
+                write_whole(out_dir / file.name, filled)
             except InputError as error:
                 failures.append(error)
             advance(1)

@@ -41,7 +41,7 @@ MOST_WORKERS = 8  # by default: each holds the bundle in memory
     type=click.IntRange(1, 86_400),
     default=Settings.timeout,
     metavar="SECONDS",
-    help="For each of a request's upload, wait and check.",
+    help="For each of a request's header, body, wait and check.",
 )
 @engine_options
 def serve(engine: Engine, workers: int | None, max_body: int, **settings: Any) -> None:

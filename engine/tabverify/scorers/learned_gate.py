@@ -19,8 +19,8 @@ def gate_features(query: Query) -> dict[str, float]:
     checkable = ("max", "min", "more", "less", "same", "different", "count")
     statement = query.statement
     absent = [
-        (stem, focus.stems[place - 1] if place else "")
-        for place, stem in enumerate(focus.stems)
+        (word, focus.stems[place - 1] if place else "")
+        for place, word in enumerate(focus.stems)
         if not (focus.body_counts[place] or place in focus.in_header or place in focus.in_context)
     ]
     headers = {focus.stems[place] for place in focus.in_header}

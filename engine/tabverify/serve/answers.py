@@ -7,7 +7,7 @@ from typing import Any
 
 from tabverify.errors import InputError, LimitError
 from tabverify.limits import MAX_CELLS
-from tabverify.requests import Request, TableCache, load_object, parse_request, request_id
+from tabverify.requests import Request, TableCache, check_fields, load_object, parse_request, request_id
 from tabverify.result import Result
 from tabverify.serve.messages import Reply, Task, error_reply, json_reply
 from tabverify.serve.settings import MAX_STATEMENTS, TEXT_FORMATS
@@ -54,6 +54,7 @@ class Answers:
     def _audit(self, fields: Mapping[str, Any], as_page: bool) -> Reply:
         from tabverify.audit import audit_text
 
+        check_fields(fields, ("text", "format", "table", "tables", "id"))
         id, text, format = request_id(fields), fields.get("text"), fields.get("format") or TEXT_FORMATS[0]
         if type(text) is not str or not text.strip():
             raise InputError('"text" must be a string that is not empty')

@@ -5,7 +5,8 @@ import os
 import signal
 import socket
 from collections.abc import Callable, Mapping
-from typing import Any
+from functools import partial
+from typing import Any, cast
 
 import uvicorn
 
@@ -13,6 +14,7 @@ from tabverify.errors import InputError
 from tabverify.serve.app import create_app
 from tabverify.serve.metrics import Metrics
 from tabverify.serve.pool import Pool
+from tabverify.serve.protocol import TimedProtocol
 from tabverify.serve.settings import Settings
 
 
@@ -21,6 +23,7 @@ def run(settings: Settings, options: Mapping[str, Any], on_ready: Callable[[str]
     pool = Pool(settings, options, Metrics())
     config = uvicorn.Config(
         create_app(pool),
+        http=cast(Any, partial(TimedProtocol, timeout=settings.timeout)),
         lifespan="off",
         ws="none",
         log_config=None,
