@@ -1,7 +1,7 @@
 """What a check returns."""
 
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 if TYPE_CHECKING:
     from tabverify.table import Table
@@ -25,6 +25,41 @@ class Evidence:
     role: Literal["value", "header"] = "value"
 
 
+Status = Literal["confirmed", "refuted", "untraced"]
+
+
+class CellAt(NamedTuple):
+    """A cell of one of the tables that a text was checked against."""
+
+    table: int
+    row: int
+    col: int
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    """A figure in a text, and what the tables say of it."""
+
+    start: int
+    end: int
+    text: str
+    status: Status
+    expected: str | None = None  # for a refuted figure, the right one in the text's own format
+    cells: tuple[CellAt, ...] = ()
+    calculation: str = ""
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "start": self.start,
+            "end": self.end,
+            "text": self.text,
+            "status": self.status,
+            "expected": self.expected,
+            "cells": [cell._asdict() for cell in self.cells],
+            "calculation": self.calculation,
+        }
+
+
 @dataclass(frozen=True, slots=True)
 class Result:
     """The verdict on one statement, with the cells and the calculation behind it."""
@@ -38,6 +73,8 @@ class Result:
     reason: Reason | None = None
     pruned: bool = False  # a network saw only part of the table
     table: "Table | None" = field(default=None, compare=False, repr=False)  # for display only
+    figures: tuple[Figure, ...] = ()
+    program: Any = None
 
     def _repr_html_(self) -> str:
         """In a notebook: the verdict, and the table with the evidence lit."""
@@ -69,4 +106,6 @@ class Result:
             "explanation": self.explanation,
             "reason": self.reason,
             "pruned": self.pruned,
+            "figures": [figure.to_dict() for figure in self.figures],
+            "program": self.program and self.program.to_dict(),
         }

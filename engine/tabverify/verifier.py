@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tabverify.ensemble import Ensemble
 from tabverify.errors import InputError
@@ -15,6 +15,9 @@ from tabverify.runtime.threads import available_cores
 from tabverify.scorers.base import Query
 from tabverify.table import Table
 
+if TYPE_CHECKING:
+    from tabverify.guard import Verdict
+
 CHUNK = 64  # queries that go through the members together
 
 
@@ -25,6 +28,7 @@ class Verifier:
     device: "cpu", "cuda", or "auto" for CUDA where it loads.
     threads: for one run of a network; by default the cores that this process may use, up to 8.
     confidence: a verdict less probable than this becomes unknown.
+    guess: give the ensemble's likeliest label, even with no calculation behind it.
     """
 
     def __init__(
@@ -33,6 +37,7 @@ class Verifier:
         device: str = "cpu",
         threads: int | None = None,
         confidence: float = 0.0,
+        guess: bool = False,
     ) -> None:
         if threads is not None and not (isinstance(threads, int) and 1 <= threads <= 1024):
             raise InputError(f"threads must be a whole number from 1 to 1024, not {threads!r}")
@@ -40,14 +45,14 @@ class Verifier:
             raise InputError(f"confidence must be a number from 0 to 1, not {confidence!r}")
         self.device = resolve_device(device)
         self.threads = threads or min(available_cores(), 8)  # short sequences gain nothing from more
-        self.confidence = confidence
+        self.confidence, self.guess = confidence, guess
         self.bundle = Bundle(bundle, self.device, self.threads)
         self._ensemble = Ensemble(self.bundle)
         # Pickled as asked for, not as settled: the other machine has its own package, cores and devices.
         self._request = (None if bundle is None else self.bundle.folder, device, threads)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (*self._request, self.confidence)
+        return type(self), (*self._request, self.confidence, self.guess)
 
     def check(self, table: Table | Any, statement: str) -> Result:
         """The verdict on one statement. `table` is a Table, or the rows or DataFrame to build one from."""
@@ -69,6 +74,12 @@ class Verifier:
         queries = (Query(_as_table(table), check_statement(statement)) for table, statement in pairs)
         while chunk := list(islice(queries, CHUNK)):
             yield from (result.if_confident(self.confidence) for result in self._ensemble.decide(chunk))
+
+    def guard(self, answer: str, tables: Any, question: str | None = None) -> "Verdict":
+        """Whether an answer agrees with the tables that it was written from. See docs/guard.md."""
+        from tabverify.guard import guard
+
+        return guard(self, answer, tables, question)
 
     def warm_up(self) -> None:
         """Load every member now, not at its first query: before a server takes requests, or forks."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tabverify.readers import Passage
-from tabverify.result import LABELS, Label, Result
+from tabverify.result import LABELS, Figure, Label, Result
 from tabverify.table import Table
 
 
@@ -20,6 +20,7 @@ class Claim:
     result: Result  # its statement is the text as checked, with pronouns and periods filled in
     part: int = field(repr=False)  # an index into the report's parts
     span: tuple[int, int] = field(repr=False)  # within that passage's text
+    figures: tuple[Figure, ...] = ()  # those of `result`, in order, with offsets into the source
 
     @property
     def label(self) -> Label:
@@ -30,7 +31,8 @@ class Claim:
         return self.result.statement.rstrip(".") != self.text.rstrip(".")
 
     def to_dict(self) -> dict[str, Any]:
-        place = {"start": self.start, "end": self.end, "line": self.line, "table": self.table}
+        place: dict[str, Any] = {"start": self.start, "end": self.end, "line": self.line, "table": self.table}
+        place |= {"figures": [figure.to_dict() for figure in self.figures]}
         return self.result.to_dict() | {"statement": self.text, "read_as": self.result.statement} | place
 
 
