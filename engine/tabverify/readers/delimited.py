@@ -5,11 +5,13 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, pairwise
 
 from tabverify.errors import InputError, LimitError
 from tabverify.limits import check_cells
 from tabverify.readers.found import Found
+from tabverify.readers.spaced import is_spaced, spaced_rows
+from tabverify.readers.stacked import stacked_tables
 from tabverify.values.numerals import decimal_evidence
 
 _DELIMITERS = "\t;|,"  # on a tie the earlier wins: a comma is the likeliest to be part of a cell
@@ -18,6 +20,7 @@ _SEPARATING_COMMA = re.compile(r"(?<!\d),(?! )|,(?![\d ])")  # not the comma of 
 _NUMBER = re.compile(r"[-−(]?[$€£]?\d[\d.]*(?:,\d+)+(?:\.\d+)?\)? ?[%$€£]?")
 _SPLIT_FIGURE = re.compile(r"^[-−($€£]{0,2}[1-9]\d{0,2}(?:\n\d{3}){1,5}(?:\.\d+)?\)?$", re.M)
 _POINT_OR_GROUP = re.compile(r"[-−($€£ ]{0,3}[1-9]\d{0,2}\.\d{3}[)$€£ ]{0,3}")
+_DITTOS = frozenset('"〃”')
 _SAMPLE_CHARS, _SAMPLE_ROWS = 200_000, 200
 
 
@@ -26,14 +29,29 @@ def find_csv(text: str, likeliest: str = "") -> list[Found]:
         text, delimiter = text[declared.end() :], declared[1]
     else:
         delimiter = _delimiter(text[:_SAMPLE_CHARS], likeliest)
-    rows = _rows(text, delimiter, first_line=2 if declared else 1)
-    while rows and not rows[-1]:
-        rows.pop()
-    if delimiter == "," and len(set(map(len, rows))) > 1:
-        _refuse_split_figures(rows)
+    rows = (
+        _rows_with_dittos(text, delimiter, first_line=2 if declared else 1)
+        if delimiter
+        else spaced_rows(text)
+    )
     if '="' in text:  # ="02134" is how exports keep a spreadsheet from dropping the zero
         rows = [[c[2:-1] if c.startswith('="') and c.endswith('"') else c for c in row] for row in rows]
-    return [Found(rows, line=1, needs_decimal=_ambiguous_point(rows) if delimiter == ";" else "")]
+    extents = stacked_tables(rows)
+    return [
+        _found(rows[one.start : one.stop], one.start, delimiter, alone=len(extents) == 1) for one in extents
+    ]
+
+
+def _found(rows: list[list[str]], rows_before: int, delimiter: str, alone: bool) -> Found:
+    while rows and not (rows[-1] if alone else any(rows[-1])):
+        rows.pop()
+    if not alone:  # a spreadsheet pads every row to the width of its widest table
+        width = max(col for row in rows for col, text in enumerate(row, 1) if text)
+        rows = [row[:width] for row in rows]
+    if delimiter == "," and len(set(map(len, rows))) > 1:
+        _refuse_split_figures(rows, rows_before)
+    doubt = _ambiguous_point(rows, rows_before) if delimiter == ";" else ""
+    return Found(rows, line=rows_before + 1, needs_decimal=doubt)
 
 
 def find_tsv(text: str) -> list[Found]:
@@ -48,6 +66,33 @@ def _reader(text: str, delimiter: str, strict: bool, quoted: bool = True) -> Ite
         strict=strict,
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
     )
+
+
+def _rows_with_dittos(text: str, delimiter: str, first_line: int) -> list[list[str]]:
+    """A cell that is one quote may mean "as above". Taken to open a quotation, it swallows rows."""
+    apart = rf"[^{re.escape(delimiter)}\r\n]"
+    escaped = re.sub(rf'(?<!{apart}) ?" ?(?!{apart})', '""""', text) if '"' in text else text
+    readings, refusals = [], []
+    for one in dict.fromkeys([text, escaped]):
+        try:
+            readings.append(_rows(one, delimiter, first_line))
+        except InputError as error:
+            refusals.append(error)
+    if not readings:
+        raise refusals[0]
+    rows = min(readings, key=_unevenness) if len(readings) > 1 else readings[0]
+    if any(mark in text for mark in _DITTOS):
+        for above, row in pairwise(rows):
+            if not _DITTOS.isdisjoint(row):
+                row[: len(above)] = [
+                    up if up and cell in _DITTOS else cell for up, cell in zip(above, row, strict=False)
+                ]
+    return rows
+
+
+def _unevenness(rows: list[list[str]]) -> tuple[int, int]:
+    widths = Counter(len(row) for row in rows if row)
+    return widths.total() - max(widths.values(), default=0), -len(rows)
 
 
 def _rows(text: str, delimiter: str, first_line: int, quoted: bool = True) -> list[list[str]]:
@@ -77,11 +122,11 @@ def _rows(text: str, delimiter: str, first_line: int, quoted: bool = True) -> li
     return rows
 
 
-def _refuse_split_figures(rows: list[list[str]]) -> None:
+def _refuse_split_figures(rows: list[list[str]], rows_before: int) -> None:
     """An unquoted 1,200 makes its row wider than all those without one, and shifts its later cells."""
     figures = [_SPLIT_FIGURE.search("\n".join(row)) for row in rows]
     width = max((len(row) for row, figure in zip(rows, figures, strict=True) if not figure), default=0)
-    for number, (row, figure) in enumerate(zip(rows, figures, strict=True), 1):
+    for number, (row, figure) in enumerate(zip(rows, figures, strict=True), rows_before + 1):
         if figure and 1 < width < len(row) and any(row[width:]):
             written = figure[0].replace("\n", ",")
             raise InputError(
@@ -89,10 +134,10 @@ def _refuse_split_figures(rows: list[list[str]]) -> None:
             )
 
 
-def _ambiguous_point(rows: list[list[str]]) -> str:
+def _ambiguous_point(rows: list[list[str]], rows_before: int) -> str:
     """Semicolons come from places where 1.250 is over a thousand, so it is not taken for 1.25 unasked."""
     message = ""
-    for number, row in enumerate(rows, 1):
+    for number, row in enumerate(rows, rows_before + 1):
         for cell in row:
             if "." in cell or "," in cell:
                 if decimal_evidence(cell):
@@ -106,16 +151,30 @@ def _ambiguous_point(rows: list[list[str]]) -> str:
 
 
 def _delimiter(sample: str, likeliest: str) -> str:
-    """The delimiter that splits the most rows alike. csv.Sniffer fails on titles and decimal commas."""
+    """The delimiter that splits the most rows alike, or "" for spaces.
+
+    csv.Sniffer fails on titles and decimal commas.
+    """
     present = [delimiter for delimiter in _DELIMITERS if delimiter in sample]
     if likeliest in present:
         return likeliest
+    stray = present == [","] and not _SEPARATING_COMMA.search(sample) and not _splits_at_commas(sample)
+    if (stray or not present) and is_spaced(sample):
+        return ""
     if present == [","]:
         # Under a lone heading, "1,200" and "47,3" are one column of figures.
         head, *body = sample.splitlines()[:_SAMPLE_ROWS]
         figures = all("," not in line or _NUMBER.fullmatch(line.strip()) for line in body)
         return ";" if "," not in head and figures else ","
     return max(present, key=lambda delimiter: _evenness(sample, delimiter), default=",")
+
+
+def _splits_at_commas(sample: str) -> bool:
+    """Whether all lines have as many commas, or most have one that is in no figure: "Tarn, 12"."""
+    lines = [line for line in sample.splitlines()[:_SAMPLE_ROWS] if line.strip()]
+    return (
+        len({line.count(",") for line in lines}) == 1 or sum(", " in line for line in lines) > len(lines) / 2
+    )
 
 
 def _evenness(sample: str, delimiter: str) -> float:

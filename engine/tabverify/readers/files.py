@@ -78,9 +78,13 @@ def find_tables(content: str | bytes, format: str, *, encoding: str = "utf-8") -
 
 
 def open_document(path: StrPath, *, format: str | None = None, encoding: str = "utf-8") -> Document:
-    """Read a file's prose and tables."""
+    """Read a file's prose and tables, with those of the files that a LaTeX document includes."""
     with naming(path):
-        return read_document(read_bytes(path), format or document_format_of(path), encoding)
+        content = read_bytes(path)
+        name, readers = named(format or document_format_of(path), prose=True)
+        if readers.inputs:
+            return load(readers.document)(*load(readers.inputs)(path, decode(content, encoding), encoding))
+        return read_document(content, name, encoding)
 
 
 def read_document(content: str | bytes, format: str, encoding: str = "utf-8") -> Document:
@@ -112,7 +116,11 @@ def _unfenced(text: str) -> str:
 
 
 def _find_in_file(path: StrPath, format: str | None, encoding: str) -> list[Found]:
-    return find_tables(read_bytes(path), format or format_of(path), encoding=encoding)
+    content: str | bytes = read_bytes(path)
+    name, readers = named(format or format_of(path))
+    if readers.inputs:
+        content, _ = load(readers.inputs)(path, _content(content, name, False, encoding), encoding)
+    return find_tables(content, name, encoding=encoding)
 
 
 def _some(tables: list[Found]) -> list[Found]:

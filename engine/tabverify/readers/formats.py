@@ -16,6 +16,7 @@ class Format(NamedTuple):
     tables: str = ""  # gives the tables alone; without one, they are taken from the document
     document: str = ""
     binary: bool = False
+    inputs: str = ""  # adds to a file's text that of the files which it includes
 
 
 _FORMATS = {
@@ -25,8 +26,11 @@ _FORMATS = {
     "text": Format("txt", "delimited:find_csv", "markdown.prose:read_text"),
     "html": Format("htm xhtml", "markup.tables:find_html", "markup.prose:read_html"),
     "xml": Format("jats cals nxml", "markup.tables:find_xml", "markup.prose:read_xml"),
-    "latex": Format("tex", "latex.tables:find_latex", "latex.prose:read_latex"),
-    "docx": Format("docm", document="docx.body:read_docx", binary=True),
+    "latex": Format(
+        "tex", "latex.tables:find_latex", "latex.prose:read_latex", inputs="latex.inputs:with_inputs"
+    ),
+    "docx": Format("docm", document="docx.package:read_docx", binary=True),
+    "ipynb": Format("notebook", document="notebook:read_notebook"),
     "xlsx": Format("xlsm", "xlsx:find_xlsx", binary=True),
     "json": Format("jsonl ndjson", "records:find_json"),
 }

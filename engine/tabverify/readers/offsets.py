@@ -10,8 +10,6 @@ from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 
-from rapidfuzz.distance import Levenshtein
-
 ENTITY = r"(?P<entity>&#?\w{1,32};)"
 _SLACK = 2_000  # how much ink a parser may have dropped before the next piece of text
 _EMPHASIS = "*_`"
@@ -35,6 +33,7 @@ class Source:
         for word in re.finditer(r"\S+", masked):
             self._offsets.extend(range(*word.span()))
         self._cursor = 0
+        self._unseen = bytearray(len(self._ink))  # 1 for ink that is hidden or struck out
 
     def _mask(self, match: re.Match[str]) -> str:
         if match.lastgroup != "entity":
@@ -50,13 +49,17 @@ class Source:
         """The offset of the first text that `follow` has not passed."""
         return self._offsets[self._cursor] if self._cursor < len(self._offsets) else len(self.text)
 
-    def follow(self, pieces: Iterable[str]) -> tuple[int, int]:
-        """Where the next pieces of a parsed tree's text stand. Every piece must be given, in order."""
+    def follow(self, pieces: Iterable[tuple[str, bool]]) -> tuple[int, int]:
+        """Where the next pieces of a parsed tree's text stand. Every piece must be given, in order,
+        with whether it is seen.
+        """
         first = None
-        for piece in pieces:
+        for piece, seen in pieces:
             if ink := "".join(piece.split()):
                 found = self._ink.find(ink, self._cursor, self._cursor + len(ink) + _SLACK)
                 at = self._cursor if found < 0 else found
+                if not seen and found >= 0:
+                    self._unseen[at : at + len(ink)] = b"\1" * len(ink)
                 first = at if first is None else first
                 # A piece that differs from the source is passed by less than its length, never by more.
                 self._cursor = min(at + (len(ink) // 2 if found < 0 else len(ink)), len(self._ink))
@@ -67,25 +70,27 @@ class Source:
 
     def locate(self, text: str, start: int, end: int, spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
         """The source's offsets for ascending spans of `text`, which was rendered from start to end."""
+        from rapidfuzz.distance import Levenshtein  # slow to load, and a table's reader has no use for it
+
         low, high = bisect_left(self._offsets, start), bisect_left(self._offsets, end)
-        if low == high:
+        kept = [at for at in range(low, high) if not self._unseen[at]]
+        if not kept:
             return [(start, end)] * len(spans)
-        edits = Levenshtein.opcodes("".join(text.split()), self._ink[low:high], score_hint=64)
-        places = array(
-            "q"
-        )  # for each character of the text's ink, its place in the source's, or else the next
+        ink = "".join([self._ink[at] for at in kept])
+        edits = Levenshtein.opcodes("".join(text.split()), ink, score_hint=64)
+        places = array("q")  # for each character of the text's ink, its place in the source's, or the next
         for edit in edits:
             size = edit.src_end - edit.src_start
             places.extend(min(edit.dest_start + step, edit.dest_end) for step in range(size))
-        places.append(high - low)
+        places.append(len(kept))
         located, seen, n_ink = [], 0, 0
         for first, stop in spans:
             before = n_ink + len("".join(text[seen:first].split()))
             seen, n_ink = stop, before + len("".join(text[first:stop].split()))
             last = min(
-                max(places[n_ink - 1] - (places[n_ink] == places[n_ink - 1]), places[before]), high - low - 1
+                max(places[n_ink - 1] - (places[n_ink] == places[n_ink - 1]), places[before]), len(kept) - 1
             )
-            opening, closing = self._offsets[low + min(places[before], last)], self._offsets[low + last]
+            opening, closing = self._offsets[kept[min(places[before], last)]], self._offsets[kept[last]]
             located.append(self._widen(opening, self._entity_ends.get(closing, closing + 1), start, end))
         return located
 

@@ -17,3 +17,17 @@ def subscript(text: str, before: str) -> str:
     """CO₂ reads as CO2, but the deviation in 85.2₀.₃ must stay apart from its figure."""
     text = " ".join(text.split())
     return f" ({text})" if before[-1:].isdigit() and text[:1].isdigit() else text
+
+
+def fraction(above: str, below: str) -> str:
+    """With a space before it, so that 2½ does not become 21/2."""
+    return f" {_bracketed(above)}/{_bracketed(below)}"
+
+
+def root(text: str, degree: str = "") -> str:
+    return f"{superscript(degree)}√{_bracketed(text)}"
+
+
+def _bracketed(term: str) -> str:
+    term = term.strip()
+    return f"({term})" if any(sign in term[1:] for sign in "+-−±×·/") else term

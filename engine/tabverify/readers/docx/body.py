@@ -1,126 +1,75 @@
-"""Word documents, rewritten as HTML, so that one reader finds captions, notes and merged cells."""
+"""The paragraphs and tables of a Word document, as HTML."""
 
 import re
-import zipfile
-import zlib
 from collections.abc import Iterator
 from html import escape
 
 from lxml.etree import _Element
 
-from tabverify.errors import InputError
-from tabverify.readers.document import Document, Place, written_out
-from tabverify.readers.elements import tag
+from tabverify.readers.docx.lists import Lists
+from tabverify.readers.docx.runs import paragraph_html
+from tabverify.readers.docx.settings import Styles, find, is_on, own, setting, value, within
 from tabverify.readers.layout import count
-from tabverify.readers.markup.prose import read_html
-from tabverify.readers.source import parse_xml
-from tabverify.readers.xlsx import open_archive
+from tabverify.readers.markup.elements import tag
 
-# Deleted and moved-away revisions, field codes, and the copy of a text box that is kept for old readers.
-_UNSEEN = {"del", "moveFrom", "instrText", "Fallback", "pPr", "rPr", "txbxContent"}
-_CHARACTERS = {"tab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-"}
-_SCRIPTS = {"superscript": "sup", "subscript": "sub"}
-_HEADING = re.compile(r"heading ?([1-6])|title", re.I)
+_HEADING = re.compile(r"heading([1-6])|title")
 
 
-def read_docx(data: bytes) -> Document:
-    """The document's source is its paragraphs, one a line."""
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise InputError("the document has a password or is an old .doc: save it as a plain .docx")
-    try:
-        with open_archive(data) as archive:
-            links = {
-                link.get("Type", "").rpartition("/")[2]: link
-                for link in parse_xml(archive.read("_rels/.rels"))
-            }
-            body = parse_xml(archive.read(links["officeDocument"].get("Target", "").lstrip("/")))
-            styles, *notes = (
-                parse_xml(archive.read(name) if name in archive.namelist() else b"<none/>")
-                for name in ("word/styles.xml", "word/footnotes.xml", "word/endnotes.xml")
-            )
-    except InputError:
-        raise
-    except (zipfile.BadZipFile, zlib.error, LookupError, ValueError, EOFError, RuntimeError) as error:
-        raise InputError(f"not a DOCX document, or a damaged one: {' '.join(str(error).split())}") from None
-    if tag(body) != "document":
-        raise InputError("not a DOCX document: it holds another kind of Office file")
-    # A style's id is in the author's language, but the names of built-in styles are always English.
-    names = {
-        _attribute(style, "styleId"): _setting(style, "name") or "" for style in styles.iterfind("{*}style")
-    }
-    parts = read_html("".join(block for root in (body, *notes) for block in _blocks(root, names))).parts
-    return Document(*written_out(parts), regions=[(0, Place())])
+class Body:
+    def __init__(self, styles: Styles, lists: Lists) -> None:
+        self._styles = styles
+        self._lists = lists
 
+    def blocks(self, parent: _Element) -> Iterator[str]:
+        for block in within(parent, "p", "tbl"):
+            if tag(block) == "tbl":
+                yield self._table(block)
+                continue
+            yield self._paragraph(block)
+            for box in within(block, "txbxContent"):
+                yield from self.blocks(box)
 
-def _attribute(element: _Element, name: str) -> str:
-    """By its local name: the strict and transitional formats differ in their namespace."""
-    return next((value for key, value in element.items() if key.rpartition("}")[2] == name), "")
-
-
-def _setting(element: _Element, *path: str) -> str | None:
-    found = element.find("/".join(f"{{*}}{name}" for name in path))
-    return None if found is None else _attribute(found, "val")
-
-
-def _is_on(element: _Element, *path: str) -> bool:
-    return _setting(element, *path) not in (None, "0", "false", "off")
-
-
-def _within(parent: _Element, *names: str) -> Iterator[_Element]:
-    """The nearest descendants of these names, seen through content controls, links and insertions."""
-    for child in parent:
-        if tag(child) in names:
-            yield child
-        elif tag(child) not in _UNSEEN:
-            yield from _within(child, *names)
-
-
-def _blocks(parent: _Element, styles: dict[str, str]) -> Iterator[str]:
-    for block in _within(parent, "p", "tbl"):
-        if tag(block) == "tbl":
-            yield _table(block, styles)
-            continue
-        style = _setting(block, "pPr", "pStyle") or ""
-        style = styles.get(style, style)
+    def _paragraph(self, paragraph: _Element) -> str:
+        id = setting(paragraph, "pPr", "pStyle") or ""
+        style = self._styles.name(id)
+        text = paragraph_html(paragraph, self._styles)
+        if style.startswith(("toc", "tableoffigures")) or (
+            not text and find(paragraph, "pPr", "rPr", "del") is not None
+        ):
+            return ""
+        properties = self._styles.of_style(id, "pPr") | own(paragraph, "pPr")
+        listed = "numPr" in properties and setting(properties["numPr"], "numId") != "0"
+        number = self._lists.next_number(properties["numPr"]) if listed else ""
+        level = count(value(properties, "outlineLvl"), 9) + 1
         if heading := _HEADING.fullmatch(style):
-            name = f"h{heading[1] or 1}"
-        else:
-            name = "li" if block.find("{*}pPr/{*}numPr") is not None or style.startswith("List") else "p"
-        if not style.lower().startswith("toc"):
-            yield f"<{name}>{''.join(map(_run, _within(block, 'r')))}</{name}>"
-        for box in _within(block, "txbxContent"):
-            yield from _blocks(box, styles)
+            level = int(heading[1] or 1)
+        name = f"h{level}" if level <= 6 else "li" if listed or style.startswith("list") else "p"
+        return f'<{name} data-number="{escape(number)}">{text}</{name}>'
 
-
-def _run(run: _Element) -> str:
-    if _is_on(run, "rPr", "vanish"):
-        return ""
-    text = "".join(
-        escape(part.text or "") if tag(part) == "t" else _CHARACTERS.get(tag(part), "") for part in run
-    )
-    name = _SCRIPTS.get(_setting(run, "rPr", "vertAlign") or "", "b" if _is_on(run, "rPr", "b") else "")
-    return f"<{name}>{text}</{name}>" if name else text
-
-
-def _table(table: _Element, styles: dict[str, str]) -> str:
-    rows: list[tuple[str, list[list]]] = []  # the cells' tag; for each cell its content, rows and columns
-    above: dict[int, list] = {}  # by column, the cell that a vertical merge would continue
-    for row in _within(table, "tr"):
-        if row.find("{*}trPr/{*}del") is not None:
-            continue
-        col = count(_setting(row, "trPr", "gridBefore"), 0)
-        cells = [["", 1, col]] if col else []
-        for cell in _within(row, "tc"):
-            width = count(_setting(cell, "tcPr", "gridSpan"), 1) or 1
-            if _setting(cell, "tcPr", "vMerge") in ("", "continue") and col in above:
-                above[col][1] += 1
-            else:
-                above[col] = ["".join(_blocks(cell, styles)), 1, width]
-                cells.append(above[col])
-            col += width
-        rows.append(("th" if _is_on(row, "trPr", "tblHeader") else "td", cells))
-    written = (
-        "".join(f"<{name} rowspan={height} colspan={width}>{text}</{name}>" for text, height, width in cells)
-        for name, cells in rows
-    )
-    return f"<table>{''.join(f'<tr>{row}</tr>' for row in written)}</table>"
+    def _table(self, table: _Element) -> str:
+        rows: list[tuple[str, list[list]]] = []  # the cells' tag; for each cell its content, rows and columns
+        above: dict[int, list] = {}  # by column, the cell that a vertical merge would continue
+        for row in within(table, "tr"):
+            if find(row, "trPr", "del") is not None or is_on(setting(row, "trPr", "hidden")):
+                continue
+            col = count(setting(row, "trPr", "gridBefore"), 0)
+            cells = [["", 1, col]] if col else []
+            for cell in within(row, "tc"):
+                width = count(setting(cell, "tcPr", "gridSpan"), 1) or 1
+                if setting(cell, "tcPr", "vMerge") in ("", "continue") and col in above:
+                    above[col][1] += 1
+                elif setting(cell, "tcPr", "hMerge") in ("", "continue") and cells:
+                    cells[-1][2] += width
+                else:
+                    deleted = find(cell, "tcPr", "cellDel") is not None
+                    above[col] = ["" if deleted else "".join(self.blocks(cell)), 1, width]
+                    cells.append(above[col])
+                col += width
+            rows.append(("th" if is_on(setting(row, "trPr", "tblHeader")) else "td", cells))
+        written = (
+            "".join(
+                f"<{name} rowspan={height} colspan={width}>{text}</{name}>" for text, height, width in cells
+            )
+            for name, cells in rows
+        )
+        return f"<table>{''.join(f'<tr>{row}</tr>' for row in written)}</table>"

@@ -9,14 +9,15 @@ from tabverify.limits import check_cells, check_depth, check_span
 from tabverify.readers.found import Found, Span, within_limit
 from tabverify.readers.latex.text import (
     BRACE,
+    INPUT,
     Macros,
     Node,
     Stream,
-    blank_comments,
     closing,
     parse,
     plain_text,
     render,
+    typeset_only,
 )
 from tabverify.readers.layout import count
 
@@ -27,12 +28,14 @@ _TABULARS = {
 }
 _FLOATS = ("table", "table*", "sidewaystable", "sidewaystable*", "wraptable", "threeparttable")
 _BOUNDARY = re.compile(r"\\(begin|end)\s{0,9}\{([A-Za-z*]{1,30})\}")
-_UNREAD = re.compile(r"\\begin\{(verbatim|comment|lstlisting|minted)\}.*?(?:\\end\{\1\}|\Z)", re.S)
 _CAPTION = re.compile(r"\\caption(?:of\{table\}|\*|(?![a-zA-Z]))\s{0,9}(?:\[[^\[\]]{0,300}\]\s{0,9})?\{")
 _LABEL = re.compile(r"\\label\{([^{}]*)\}")
 _ROW_ENDS = ("\\\\", "\\tabularnewline", "\\cr")
 _PART_ENDS = ("\\endfirsthead", "\\endhead", "\\endfoot", "\\endlastfoot")
 _MAX_HEADER_ROWS = 5
+NOT_FOLLOWED = (
+    "is not followed: only a file in the document's own folder is, and only from a document on disk"
+)
 
 Row = list[list[Node]]
 
@@ -47,7 +50,7 @@ class _Unit:
 
 
 def find_latex(text: str) -> list[Found]:
-    source = _UNREAD.sub(lambda match: re.sub(r"[^\n]", " ", match[0]), blank_comments(text))
+    source = typeset_only(text)
     return within_limit(_tables(source, Macros(source)))
 
 
@@ -111,6 +114,8 @@ def _captions(source: str, unit: _Unit, macros: Macros) -> Iterator[tuple[str, s
 
 
 def _read_tabular(body: str, n_arguments: int, macros: Macros) -> Found:
+    if included := INPUT.search(body):
+        raise InputError(f"a tabular has rows in another file: {included[0]} {NOT_FOLLOWED}")
     braces = BRACE.findall(body)
     if braces.count("{") != braces.count("}"):
         raise InputError("a tabular has a brace that is not paired")
@@ -142,6 +147,7 @@ def _split(stream: Stream) -> tuple[list[Row], dict[str, int]]:
     rows: list[Row] = [[[]]]
     marks: dict[str, int] = {}
     depth = 0  # of environments inside a cell
+    opened = False  # by a \toprule; a second one closes the header, as a \midrule does
     while stream:
         node = stream.take()
         if not depth and node == "&":
@@ -153,8 +159,11 @@ def _split(stream: Stream) -> tuple[list[Row], dict[str, int]]:
                 marks[str(node)] = len(rows) - 1
         else:
             depth += (node == "\\begin") - (node == "\\end")
-            if not depth and (node in _PART_ENDS or (node == "\\midrule" and len(rows) > 1)):
+            if not depth and node in _PART_ENDS:
                 marks.setdefault(str(node), len(rows) - 1)
+            elif not depth and len(rows) > 1 and (node == "\\midrule" or (node == "\\toprule" and opened)):
+                marks.setdefault("\\midrule", len(rows) - 1)
+            opened = opened or node == "\\toprule"
             rows[-1][-1].append(node)
     return rows, marks
 

@@ -6,7 +6,8 @@ from typing import Any
 
 from tabverify.errors import LimitError
 from tabverify.limits import check_depth
-from tabverify.readers.scripts import subscript, superscript
+from tabverify.readers.offsets import blank
+from tabverify.readers.scripts import fraction, root, subscript, superscript
 
 Node = str | list[Any]  # a token, or the nodes between a pair of braces
 
@@ -15,6 +16,16 @@ _COMMENT = re.compile(
     r"\\.|(?<=\d)%(?=[^\n%]{0,200}(?:&|\\\\))|(%[^\r\n]*)", re.S
 )  # "5% &" is a slip for "5\% &"
 _DEFINITION = re.compile(r"\\(?:(?:re)?newcommand\*?|providecommand|def) ?\{?(\\[a-zA-Z]+)\}?(?:\[(\d)\])?\{")
+_NOT_TYPESET = re.compile(
+    r"\\begin\{(verbatim|comment|lstlisting|minted)\}.*?(?:\\end\{\1\}|\Z)"
+    r"|(?<![a-zA-Z{=])\\iffalse\b.*?(?:\\(?:fi|else)\b|\Z)",
+    re.S,
+)
+INPUT = re.compile(
+    r"\\(?:(?:expandable)?input|include|subfile|(?:sub)?import\*?\{(?P<folder>[^{}\0]*)\})"
+    r" ?\{(?P<name>[^{}#\0]+)\}"
+    r"|\\input +(?P<bare>[\w./-]+)"
+)
 BRACE = re.compile(r"\\.|[{}]", re.S)
 _LONGEST_MACRO = 300  # a longer one is layout, not text for a cell
 
@@ -32,9 +43,10 @@ _UNPRINTED = _macros(
     ("makecell thead shortstack left right xspace protect displaystyle smallskip medskip bigskip", 0),
     ("bigstrut footnotemark nobreak ignorespaces unskip", 0),
     ("label cline cdashline hhline cmidrule noalign Xhline arrayrulecolor rowcolor cellcolor color", 1),
-    ("textcolor colorbox hspace vspace phantom hphantom vphantom rotatebox raisebox scalebox parbox", 1),
+    ("textcolor colorbox hspace vspace phantom hphantom vphantom rotatebox scalebox parbox", 1),
     ("href cite citep citet citealp parencite includegraphics caption captionsetup footnote", 1),
     ("SetCell SetRow adjustbox end", 1),
+    ("sout st xout cancel deleted DIFdel DIFdelFL todo", 1),
     ("rule setlength addtolength renewcommand newcommand resizebox fontsize captionof Xcline", 2),
     ("multicolumn multirow", 2),
     ("specialrule", 3),
@@ -88,9 +100,10 @@ def closing(source: str, start: int, end: int) -> int:
     return end
 
 
-def blank_comments(source: str) -> str:
-    """Comments become spaces, so that offsets hold."""
-    return _COMMENT.sub(lambda match: " " * len(match[1]) if match[1] else match[0], source)
+def typeset_only(source: str) -> str:
+    """Comments and listings become spaces, so that offsets hold."""
+    source = _COMMENT.sub(lambda match: " " * len(match[1]) if match[1] else match[0], source)
+    return _NOT_TYPESET.sub(lambda match: blank(match[0]), source)
 
 
 def parse(source: str) -> list[Node]:
@@ -217,13 +230,19 @@ class _Renderer:
                 stream.skip_options()
                 return " "
             case "\\frac" | "\\dfrac" | "\\tfrac" | "\\nicefrac" | "\\sfrac":
-                return f" {argument()}/{argument()}"
+                return fraction(argument(), argument())
             case "\\SI" | "\\qty" | "\\diagbox" | "\\backslashbox":
                 return f"{argument()} {argument()}"
             case "\\item":  # a note under a table, with its mark
                 return f" {superscript(self.text(stream.option(), depth + 1))} "
             case "\\sqrt":
-                return f"√{argument()}"
+                degree = self.text(stream.option(), depth + 1)
+                return root(argument(), degree)
+            case "\\replaced":  # the new text, then the old
+                return [argument(), argument()][0]
+            case "\\raisebox":
+                rise, text = argument(), argument()
+                return superscript(text) if _is_mark(rise, text) else text
             case "\\num" | "\\si" | "\\unit":
                 return argument().replace("+-", "±")
         if name in _ACCENTS:
@@ -238,6 +257,11 @@ class _Renderer:
         arguments = [self.text(stream.argument(), depth) for _ in range(n_arguments)]
         self._macros.spend(body.count("#") * max(map(len, arguments), default=0))
         return self.text(_substitute(parse(body), arguments), depth + 1)
+
+
+def _is_mark(rise: str, text: str) -> bool:
+    """A box is also raised to centre a whole cell, and lowered by a negative length."""
+    return not rise.startswith(("-", "–")) and len(text) < 3
 
 
 def _substitute(body: list[Node], arguments: list[str]) -> list[Node]:

@@ -10,12 +10,15 @@ from tabverify.matching import STOP_WORDS
 from tabverify.readers.captions import is_label
 from tabverify.readers.document import Document, Passage, Role, in_order
 from tabverify.readers.found import Found
-from tabverify.readers.markdown.tables import find_markdown, plain_text
+from tabverify.readers.markdown.inline import TAG, plain_text
+from tabverify.readers.markdown.tables import find_markdown
 from tabverify.readers.offsets import ENTITY, Source, blank
 
 _MARKER = r"^[ \t>]*(?:(?:[-+*•]|\d{1,9}[.)]|#{1,6})[ \t]+)?"
-_MARKUP = re.compile(
-    rf"{_MARKER}|{ENTITY}|</?[a-z][^<>]*>|<!--(?s:.*?)(?:-->|\Z)|\]\([^()\n]*\)|[*_`]|\\[a-zA-Z]*", re.M
+MARKUP = re.compile(
+    rf"{_MARKER}|{ENTITY}|~~[^~\n]+~~|<(?P<struck>del|s|strike)>[^<]*</(?P=struck)>|{TAG}|<!--(?s:.*?)(?:-->|\Z)"
+    r"|\]\([^()\n]*\)|[*_`]|\\[a-zA-Z]*",
+    re.M,
 )
 _TABLE = re.compile(r"(?is:<table\b.*(?:</table>|\Z))|^.*\|.*$|^[ \t]*\+[-=+]+\s*?$", re.M)
 _FRONT_MATTER = re.compile(r"\A---\r?\n\w[\w-]*:.*?^(?:---|\.\.\.)\r?$", re.S | re.M)
@@ -23,7 +26,7 @@ _UNSEEN = re.compile(r"<(script|style|pre)\b", re.I)
 
 
 def read_markdown(text: str, literal: bool = False) -> Document:
-    source = Source(text, re.compile(_MARKER, re.M) if literal else _MARKUP)
+    source = Source(text, re.compile(_MARKER, re.M) if literal else MARKUP)
     tables = [found for found in find_markdown(text) if found.has_text()]
     prose = _FRONT_MATTER.sub(lambda match: blank(match[0]), _without(tables, text))
     passages = []

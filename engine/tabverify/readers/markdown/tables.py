@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from markdown_it import MarkdownIt
@@ -13,14 +13,10 @@ from markdown_it.token import Token
 from tabverify.limits import check_cells
 from tabverify.readers import captions
 from tabverify.readers.found import Found, within_limit
-from tabverify.readers.scripts import superscript
+from tabverify.readers.markdown.inline import plain_text
 
 _PIPE = re.compile(r"(?<!\\)\|")
 _RULE = re.compile(r"[|+: \t]*[-–—=][-–—=|+: \t]*")
-_NOT_A_TAG = re.compile(r"<(?=[A-Z]{3,}>)(?!SU[BP]>|STRONG>)")  # "<LOD>"
-_MARKUP = re.compile(r"[*_`\[<&\\^]")
-_MATH = re.compile(r"\$(?![\s$])([^$]{1,200})(?<![\s\\])\$(?!\d)|\\\((.{1,200}?)\\\)")
-_RAISED = re.compile(r"\[\^(\w{1,12})\](?::(?= ))?|\^([^\s^]{1,12})\^")  # a footnote; Pandoc's superscript
 _TABLE_TAG = re.compile(r"<(/?)table\b[^<>]*>", re.I)
 
 
@@ -35,44 +31,26 @@ def find_markdown(text: str) -> list[Found]:
     starts = [0, *(match.end() for match in re.finditer(r"\r\n?|\n", text)), len(text)]
     tokens = _parser().parse(text)
     blocks = list(_blocks(tokens, text, starts))
-    tables = []
-    final = next((index for index in reversed(range(len(blocks))) if blocks[index].tables), len(blocks))
-    below = _label_below(blocks, final) is not None  # then the document's captions follow their tables
-    free = 0  # the first block that no earlier table has taken
-    for index, block in enumerate(blocks):
-        if block.tables:
-            first, last = _describe(blocks, index, free, below)
-            free = last + 1
-            for found in block.tables:
-                found.extent = (starts[blocks[first].lines[0]], starts[blocks[last].lines[1]])
-                tables.append(found)
+    numbers = [index for index, block in enumerate(blocks) for _ in block.tables]
+    tables = [found for block in blocks for found in block.tables]
+    settings = [
+        captions.Setting(
+            found,
+            partial(
+                _texts, blocks, range(index - 1, -1, -1) if found is blocks[index].tables[0] else range(0)
+            ),
+            partial(
+                _texts,
+                blocks,
+                range(index + 1, len(blocks)) if found is blocks[index].tables[-1] else range(0),
+            ),
+        )
+        for index, found in zip(numbers, tables, strict=True)
+    ]
+    for index, found, taken in zip(numbers, tables, captions.describe(settings), strict=True):
+        covered = [index, *(block.origin for block in taken)]
+        found.extent = (starts[blocks[min(covered)].lines[0]], starts[blocks[max(covered)].lines[1]])
     return within_limit(tables)
-
-
-def plain_text(source: str) -> str:
-    """Inline Markdown as a reader sees it."""
-    if not _MARKUP.search(source):
-        return source
-    source = _RAISED.sub(lambda match: superscript(match[1] or match[2]), _MATH.sub(_math, source))
-    source = _NOT_A_TAG.sub("&lt;", source)
-    tokens: list[Token] = []
-    _parser().inline.parse(source, _parser(), {}, tokens)
-    if any(token.type == "html_inline" for token in tokens):
-        from tabverify.readers.elements import text_of
-        from tabverify.readers.source import parse_html
-
-        for token in tokens:
-            token.type = token.type.replace("text_special", "text")
-        return text_of(parse_html(_parser().renderer.renderInline(tokens, _parser().options, {})))  # type: ignore[attr-defined]
-    return "".join(" " if token.type.endswith("break") else token.content for token in tokens)
-
-
-def _math(match: re.Match[str]) -> str:
-    if match[1] and not re.search(r"[\\^_]", match[1]):  # "$5 or 6$" is money
-        return match[0]
-    from tabverify.readers.latex.text import plain_text as from_latex
-
-    return re.sub(r"[*_`\[<&\\]", r"\\\g<0>", from_latex(f"${match[1] or match[2]}$"))
 
 
 @cache
@@ -82,7 +60,6 @@ def _parser() -> MarkdownIt:
     parser.core.ruler.disable(["inline", "text_join"])
     parser.block.ruler.before("table", "pipe_table", _pipe_table, {"alt": ["paragraph"]})
     parser.parse("a")  # the rule chains are built on first use, which is not safe across threads
-    parser.inline.parse("a", parser, {}, [])
     return parser
 
 
@@ -188,41 +165,6 @@ def _fenced_tables(content: str, lines_before: int) -> tuple[Found, ...]:
     return tuple(tables)
 
 
-def _describe(blocks: list[_Block], index: int, free: int, captions_follow: bool) -> tuple[int, int]:
-    """Give the block's table its caption and notes. Returns the first and last block that it covers."""
-    found = blocks[index].tables[0]
-    after = range(index + 1, len(blocks))
-    before = [] if found.caption else captions.caption_before(_texts(blocks, range(index - 1, free - 1, -1)))
-    label = None if found.name or _labelled(before) else _label_below(blocks, index)
-    below = [label] if label and (captions_follow or not _heads_next_table(blocks, index)) else []
-    if below:  # a heading further up then belongs to the section, not the table
-        before = []
-    if before or below:
-        name, found.caption = captions.join_caption(before or below)
-        found.name = found.name or name
-    notes = captions.notes_after(_texts(blocks, after[len(below) :]))
-    last = blocks[index].tables[-1]
-    last.legend = " ".join([last.legend, *notes]).strip()
-    return index - len(before), index + len(below) + len(notes)
-
-
-def _labelled(texts: list[str]) -> bool:
-    return bool(texts) and captions.is_label(texts[-1])
-
-
-def _label_below(blocks: list[_Block], index: int) -> str | None:
-    """A "Table N" line right under the table."""
-    below = next(_texts(blocks, range(index + 1, len(blocks))), None)
-    return below.text if below and not below.heading and captions.is_label(below.text) else None
-
-
-def _heads_next_table(blocks: list[_Block], index: int) -> bool:
-    """Whether all that stands between this table and the next is the next one's caption."""
-    ahead = next((i for i in range(index + 2, min(index + 5, len(blocks))) if blocks[i].tables), index)
-    between = range(ahead - 1, index, -1)
-    return bool(between) and len(captions.caption_before(_texts(blocks, between))) == len(between)
-
-
 def _texts(blocks: list[_Block], numbers: range) -> Iterator[captions.Block]:
     for number in numbers:
         source = blocks[number].source
@@ -230,4 +172,4 @@ def _texts(blocks: list[_Block], numbers: range) -> Iterator[captions.Block]:
             return
         emphasised = source[0] in "*_" and source[-1] == source[0]
         text = " ".join(plain_text(source).split())
-        yield captions.Block(text, blocks[number].heading, emphasised)
+        yield captions.Block(text, blocks[number].heading, emphasised, number)

@@ -2,8 +2,8 @@
 
 from lxml.etree import _Element
 
-from tabverify.readers.elements import children, hidden, text_of
 from tabverify.readers.layout import count
+from tabverify.readers.markup.elements import children, gone, text_of
 from tabverify.readers.numbering import numeral
 
 # HTML's `type`, JATS's `list-type` and DocBook's `numeration`.
@@ -17,15 +17,15 @@ _STYLES = {
 
 
 def item_numbers(root: _Element) -> dict[_Element, str]:
-    numbers = {}
+    numbers = {one: one.get("data-number", "") for one in root.iterfind(".//*[@data-number]")}
     for parent in root.iter("{*}ol", "{*}orderedlist", "{*}list"):
         style = _STYLES.get(parent.get("list-type") or parent.get("type") or parent.get("numeration") or "1")
-        items = [item for item in children(parent, "li", "listitem", "list-item") if not hidden(item)]
+        items = [item for item in children(parent, "li", "listitem", "list-item") if not gone(item)]
         step = 1 if parent.get("reversed") is None else -1
         number = count(parent.get("start"), 1 if step > 0 else len(items)) - step
         for item in items:
             number = count(item.get("value"), number + step)
-            label = item.get("data-number") or text_of(*children(item, "label"))
+            label = text_of(*children(item, "label"))
             if any(map(str.isalnum, label)) or (style and not label):
                 numbers[item] = label or f"{numeral(number, style or '1')}."
     return numbers

@@ -3,7 +3,6 @@
 import html
 import re
 from collections.abc import Iterator
-from copy import deepcopy
 from itertools import pairwise
 
 from lxml import etree
@@ -11,12 +10,12 @@ from lxml.etree import _Element
 
 from tabverify.readers.captions import is_label
 from tabverify.readers.document import Document, Passage, Place, Role
-from tabverify.readers.elements import hidden, tag, text_of
 from tabverify.readers.found import Found
+from tabverify.readers.markup.elements import run_text, tag, unseen
 from tabverify.readers.markup.lists import item_numbers
-from tabverify.readers.markup.tables import find_in_tree, wrapper_of
+from tabverify.readers.markup.tables import find_in_tree, is_hidden, styled_html, wrapper_of
 from tabverify.readers.offsets import ENTITY, Source
-from tabverify.readers.source import parse_html, parse_xml
+from tabverify.readers.source import parse_xml
 
 _MARKUP = re.compile(
     rf"""<!--.*?(?:-->|\Z)|<(script|style)\b[^<>]*(?<!/)>.*?(?:</\1|\Z)|<!\[CDATA\[|\]\]>|{ENTITY}"""
@@ -43,7 +42,7 @@ _BLOCKS = {
 
 
 def read_html(text: str) -> Document:
-    return _read(parse_html(text), text)
+    return _read(styled_html(text), text)
 
 
 def read_xml(text: str) -> Document:
@@ -54,12 +53,9 @@ def _read(root: _Element, text: str) -> Document:
     source = Source(text, _MARKUP)
     longest = max(end - start for start, end in pairwise([*source.line_starts, len(text)]))
     minified = longest > min(_MINIFIED, len(text) // 2)
-    return Document(source, parts_of(root, source), regions=[(0, Place(line=None if minified else 1))])
-
-
-def parts_of(root: _Element, source: Source) -> list[Passage | Found]:
-    """The passages and tables of a tree that was parsed from this source."""
-    return _Walk(root, source).parts
+    n_hidden = sum(map(is_hidden, root.iter("{*}table")))
+    unread = [f"Hidden tables are left out: there are {n_hidden}."] if n_hidden else []
+    return Document(source, _Walk(root, source).parts, unread, [(0, Place(line=None if minified else 1))])
 
 
 class _Walk:
@@ -86,7 +82,7 @@ class _Walk:
         if element in self._tables:
             self._tables[element].start = self._source.followed
         grid = name in _GRIDS and wrapped  # any other table only lays the page out
-        wanted = wanted and name not in _NO_PROSE and not hidden(element)
+        wanted = wanted and name not in _NO_PROSE and not unseen(element)
         depth += name in ("sec", "abstract", "sect1", "sect2", "chapter")
         role = _ROLES.get(name, role)
         level = _HEADINGS.get(
@@ -109,20 +105,12 @@ class _Walk:
             self.parts.append(self._tables[element])
 
     def _emit(self, lead: str | None, run: list[_Element], wanted: bool, role: Role, level: int) -> None:
-        start, end = self._source.follow([lead or "", *(piece for one in run for piece in _pieces(one))])
+        start, end = self._source.follow(
+            [(lead or "", True), *(piece for one in run for piece in _pieces(one))]
+        )
         if not wanted or start == end:
             return
-        paragraph = etree.Element("p")
-        paragraph.extend(map(deepcopy, run))
-        for citation in paragraph.iterfind(".//{*}xref[@ref-type='bibr']"):
-            if (citation.text or "").isdigit() and not citation.xpath("ancestor::sup"):
-                citation.text = f"[{citation.text}]"  # or it would pass for a figure
-        # The lead is joined as text: lxml refuses to be given the control characters that it can parse.
-        rest = text_of(paragraph)
-        gap = (
-            " " if lead and (lead[-1].isspace() or (run and tag(run[0]) == "br") or _opens_blank(run)) else ""
-        )
-        if text := " ".join(f"{lead or ''}{gap}{rest}".split()):
+        if text := run_text(lead, run):
             role = "caption" if role == "paragraph" and is_label(text) else role
             self.parts.append(Passage(text, start, end, role, level, self._number))
             self._number = ""
@@ -134,16 +122,13 @@ def _is_box(found: Found) -> bool:
     return flat and any(cell.endswith(".") and cell.count(" ") > 2 for row in found.rows for cell in row)
 
 
-def _opens_blank(run: list[_Element]) -> bool:
-    return next((piece for one in run for piece in _pieces(one) if piece), "")[:1].isspace()
-
-
-def _pieces(element: _Element) -> Iterator[str]:
-    """The text in and after an element, as far as the source's ink has it."""
+def _pieces(element: _Element, seen: bool = True) -> Iterator[tuple[str, bool]]:
+    """The text in and after an element, as far as the source's ink has it, and whether it is seen."""
     if isinstance(element, etree._Entity):
-        yield html.unescape(element.text or "")
+        yield html.unescape(element.text or ""), seen
     elif tag(element) not in ("", "script", "style"):
-        yield element.text or ""
+        inside = seen and not unseen(element)
+        yield element.text or "", inside
         for child in element:
-            yield from _pieces(child)
-    yield element.tail or ""
+            yield from _pieces(child, inside)
+    yield element.tail or "", seen

@@ -6,19 +6,30 @@ turns up with its rows renamed to `tr`.
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from lxml.etree import _Element
 
 from tabverify.readers import captions, semtabfact
-from tabverify.readers.elements import children, hidden, tag, text_of
 from tabverify.readers.found import Found, within_limit
 from tabverify.readers.layout import Cell, Layout, count
+from tabverify.readers.markup.elements import (
+    CELLS,
+    FOOTNOTES,
+    children,
+    emphasised,
+    gone,
+    is_in_cell,
+    tag,
+    text_of,
+    unseen,
+)
+from tabverify.readers.markup.styles import apply_sheets
 from tabverify.readers.source import parse_html, parse_xml
 
 _TABLES = ("table", "informaltable", "array")
 _WRAPPERS = ("table-wrap", "figure")
 _ROWS = ("tr", "row")
-_CELLS = ("td", "th", "entry", "entrytbl")
 _CAPTIONS = ("caption", "figcaption", "title")
 _NOTES = ("table-wrap-foot", "legend", "table-footnote", "attrib", "source")
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -28,7 +39,13 @@ Columns = dict[str, tuple[int, int]]  # a CALS column or span name -> its first 
 
 
 def find_html(text: str) -> list[Found]:
-    return find_in_tree(parse_html(text))
+    return find_in_tree(styled_html(text))
+
+
+def styled_html(text: str) -> _Element:
+    root = parse_html(text)
+    apply_sheets(root)
+    return root
 
 
 def find_xml(text: str) -> list[Found]:
@@ -38,7 +55,22 @@ def find_xml(text: str) -> list[Found]:
 
 def find_in_tree(root: _Element) -> list[Found]:
     """Every table under an element of `parse_html` or `parse_xml`, in document order."""
-    return within_limit(_tables(root))
+    tables = within_limit(_tables(root))
+    loose = [found for found in tables if tag(wrapper_of(found.elements[0])) != "table-wrap"]
+    outers = (_outermost(wrapper_of(found.elements[0])) for found in loose)
+    settings = [
+        captions.Setting(
+            found, partial(_blocks, outer, preceding=True), partial(_blocks, outer, preceding=False)
+        )
+        for found, outer in zip(loose, outers, strict=True)
+    ]
+    for found, blocks in zip(loose, captions.describe(settings), strict=True):
+        found.elements = [*found.elements, *(block.origin for block in blocks)]
+    return tables
+
+
+def is_hidden(table: _Element) -> bool:
+    return any(map(unseen, (table, *table.iterancestors())))
 
 
 def _tables(root: _Element) -> Iterator[Found]:
@@ -46,7 +78,7 @@ def _tables(root: _Element) -> Iterator[Found]:
     for element in root.iter("{*}tgroup", *(f"{{*}}{name}" for name in _TABLES)):
         if tag(element) == "tgroup" and any(tag(up) in _TABLES for up in element.iterancestors()):
             continue
-        if _is_layout(element):
+        if _is_layout(element) or is_hidden(element):
             continue
         found = _read_grid(element)
         if found.has_text():
@@ -80,13 +112,16 @@ def _is_layout(table: _Element) -> bool:
 def _groups(parent: _Element, kind: str = "tbody") -> Iterator[tuple[str, list[_Element]]]:
     """Runs of rows, each with the kind of group it is in. Wrappers such as `form` are seen through."""
     rows: list[_Element] = []
-    if children(parent, *_CELLS):  # browsers supply a missing `tr`
+    if children(parent, *CELLS):  # browsers supply a missing `tr`
         rows.append(parent)
     for child in parent:
         name = tag(child)
-        if name in _ROWS:
+        if unseen(child):
+            if name in _ROWS and not gone(child):
+                rows.append(child)
+        elif name in _ROWS:
             rows.append(child)
-        elif len(child) and name not in (*_TABLES, *_CELLS, *_CAPTIONS, *_NOTES, "template"):
+        elif len(child) and name not in (*_TABLES, *CELLS, *_CAPTIONS, *_NOTES):
             inner = list(_groups(child, name if name in _GROUPS else kind))
             if inner and rows:
                 yield kind, rows
@@ -99,8 +134,8 @@ def _groups(parent: _Element, kind: str = "tbody") -> Iterator[tuple[str, list[_
 def _cells(row: _Element) -> Iterator[_Element]:
     for child in row:
         name = tag(child)
-        if name in _CELLS:
-            if not hidden(child):
+        if name in CELLS:
+            if not gone(child):
                 yield child
         elif name not in (*_TABLES, *_ROWS, *_GROUPS):
             yield from _cells(child)
@@ -113,7 +148,10 @@ def _read_grid(table: _Element) -> Found:
         columns = _columns(part)
         # A footer is shown last wherever it is written.
         for kind, rows in sorted(_groups(part), key=lambda group: group[0] == "tfoot"):
-            numbers = layout.add([[_cell(cell, columns) for cell in _cells(row)] for row in rows])
+            # A CALS head or foot may name the columns anew.
+            group = rows[0].getparent()
+            names = columns | _columns(group) if group is not None and group is not part else columns
+            numbers = layout.add([_row(row, names) for row in rows])
             if kind == "thead" and numbers.start == len(header):
                 header += numbers
             elif numbers.start == 0:
@@ -147,8 +185,13 @@ def _columns(tgroup: _Element) -> Columns:
     return columns
 
 
-def _cell(element: _Element, columns: Columns) -> Cell:
-    text = text_of(element)
+def _row(row: _Element, columns: Columns) -> list[Cell]:
+    """A cell that is invisible or struck out keeps its place."""
+    blank = unseen(row)
+    return [_cell(cell, "" if blank or unseen(cell) else text_of(cell), columns) for cell in _cells(row)]
+
+
+def _cell(element: _Element, text: str, columns: Columns) -> Cell:
     get = element.get
     n_rows = count(get("rowspan"), count(get("morerows"), 0) + 1)
     place = columns and columns.get(get("namest") or get("spanname") or get("colname") or "")
@@ -159,28 +202,17 @@ def _cell(element: _Element, columns: Columns) -> Cell:
 
 
 def _describe(found: Found, table: _Element, wrapper: _Element) -> None:
-    """Fill in the name, caption and notes: from the table, its wrapper, or the text beside it."""
+    """Fill in the name, caption and notes that the table or its wrapper holds."""
     owners = [table] if wrapper is table else [wrapper, table]
     labels = [part for owner in owners for part in children(owner, "label")]
     titles = [part for owner in owners for part in children(owner, *_CAPTIONS)]
     notes = [part for owner in owners for part in children(owner, *_NOTES)]
+    notes += filter(is_in_cell, table.iter(*(f"{{*}}{name}" for name in FOOTNOTES)))
     name, found.caption = captions.split_label(text_of(*titles))
     found.name = text_of(*labels).rstrip(".: ") or name
     found.legend = text_of(*notes)
     found.id = next(filter(None, (_id(owner) for owner in owners)), "")
-
-    if tag(wrapper) != "table-wrap":
-        outer = _outermost(wrapper)
-        if not titles:
-            texts = captions.caption_before(_blocks(outer, titles, preceding=True))
-            name, found.caption = captions.join_caption(texts)
-            found.name = found.name or name
-            del titles[len(texts) :]
-        if not notes:
-            texts = captions.notes_after(_blocks(outer, notes, preceding=False))
-            found.legend = " ".join(texts)
-            del notes[len(texts) :]
-    found.elements = [*reversed(owners), *(e for e in titles + notes if e.getparent() not in owners)]
+    found.elements = owners[::-1]
 
 
 def _id(element: _Element) -> str:
@@ -196,17 +228,13 @@ def _outermost(element: _Element) -> _Element:
     return element
 
 
-def _blocks(start: _Element, seen: list[_Element], preceding: bool) -> Iterator[captions.Block]:
-    """The blocks of text beside an element, nearest first. Each one's element is added to `seen`."""
+def _blocks(start: _Element, preceding: bool) -> Iterator[captions.Block]:
+    """The blocks of text beside an element, nearest first."""
     for element in start.itersiblings(preceding=preceding):
         name = tag(element)
-        if name in ("", "br", "hr", "a", "script", "style"):
+        if name in ("", "br", "hr", "a") or unseen(element):
             continue
         if next(element.iter("{*}table", "{*}tgroup"), None) is not None:
             return
         if text := text_of(element):
-            seen.append(element)
-            emphasised = name in ("b", "strong") or text == text_of(
-                *children(element, "b", "strong", "i", "em")
-            )
-            yield captions.Block(text, name in _HEADINGS, emphasised)
+            yield captions.Block(text, name in _HEADINGS, emphasised(element), element)
