@@ -28,6 +28,21 @@ def test_a_passage_knows_its_kind_its_headings_and_its_tables(format):
     assert all(p.text in SOURCES[format][p.start : p.end] for p in document.passages)
 
 
+@pytest.mark.parametrize(
+    ("format", "text"), [*SOURCES.items(), ("latex", "One % note\ntwo.\n\nThree.")], ids=[*SOURCES, "latex"]
+)
+@pytest.mark.parametrize("ending", ["\r", "\r\n"])
+def test_line_endings_change_nothing(format, text, ending):
+    def reading(document):
+        return [(p.text, p.role, document.place(p.start)) for p in document.passages]
+
+    assert reading(read_document(text.replace("\n", ending), format)) == reading(read_document(text, format))
+
+
+def test_a_table_of_invisible_characters_is_none():
+    assert read_document("<table><tr><td>&#8203;<td>&nbsp;</table>", "html").tables == []
+
+
 def test_a_place_has_a_line_unless_the_file_is_minified(tmp_path):
     path = tmp_path / "inns.html"
     path.write_text(SOURCES["html"])

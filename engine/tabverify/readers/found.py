@@ -7,6 +7,7 @@ from typing import Any, Literal
 from tabverify.errors import InputError
 from tabverify.limits import check_cells
 from tabverify.table import Table
+from tabverify.table.grid import clean
 
 Span = tuple[int, int, int, int]  # row, col, n_rows, n_cols
 HeaderRows = int | Sequence[int] | None
@@ -54,7 +55,7 @@ class Found:
         )
 
     def has_text(self) -> bool:
-        return any(cell is not None and str(cell).strip() for row in self.rows for cell in row)
+        return any(cell is not None and clean(str(cell)) for row in self.rows for cell in row)
 
 
 def within_limit(tables: Iterable[Found]) -> list[Found]:

@@ -20,6 +20,11 @@ def blank(text: str) -> str:
     return re.sub(r"[^\r\n]", " ", text)
 
 
+def with_line_feeds(text: str) -> str:
+    """Old Macs end a line with a lone carriage return, which patterns do not take for a line's end."""
+    return re.sub(r"\r(?!\n)", "\n", text)
+
+
 class Source:
     """`markup` matches what prints nothing; its group "entity", if it has one, matches what prints itself."""
 
@@ -96,8 +101,11 @@ class Source:
 
     def _widen(self, first: int, stop: int, start: int, end: int) -> tuple[int, int]:
         """Take in the Markdown emphasis that opens or closes a span, and the backslash of a macro."""
-        while first > start and self.text[first - 1] in f"{_EMPHASIS}\\":
-            first -= 1
-        while stop < end and self.text[stop] in _EMPHASIS:
-            stop += 1
-        return first, stop
+        low, high = first, stop
+        while low > start and self.text[low - 1] in f"{_EMPHASIS}\\":
+            low -= 1
+        while high < end and self.text[high] in _EMPHASIS:
+            high += 1
+        # Inside a word, as in "2*3" or "site_17", the sign is text.
+        inside = low > start and self.text[low - 1].isalnum() and "\\" not in self.text[low:first]
+        return first if inside else low, stop if self.text[high : high + 1].isalnum() else high

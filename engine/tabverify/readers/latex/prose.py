@@ -8,7 +8,7 @@ from tabverify.readers.document import Document, Passage, Place, Region, Role, i
 from tabverify.readers.latex.tables import NOT_FOLLOWED, find_latex
 from tabverify.readers.latex.text import INPUT, Macros, closing, plain_text, typeset_only
 from tabverify.readers.numbering import numeral
-from tabverify.readers.offsets import Source, blank
+from tabverify.readers.offsets import Source, blank, with_line_feeds
 
 _LEVELS = {"title": 1, "chapter": 1, "section": 2, "subsection": 3, "subsubsection": 4, "paragraph": 5}
 _NO_PROSE = re.compile(
@@ -35,6 +35,7 @@ _MARKUP = re.compile(
 
 
 def read_latex(text: str, regions: Sequence[Region] = ((0, Place(line=1)),)) -> Document:
+    text = with_line_feeds(text)
     source = Source(text, _MARKUP)
     tables = [found for found in find_latex(text) if found.has_text()]
     names = {found.id: found.name for found in tables if found.id}

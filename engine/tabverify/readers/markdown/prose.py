@@ -12,7 +12,7 @@ from tabverify.readers.document import Document, Passage, Role, in_order
 from tabverify.readers.found import Found
 from tabverify.readers.markdown.inline import TAG, plain_text
 from tabverify.readers.markdown.tables import find_markdown
-from tabverify.readers.offsets import ENTITY, Source, blank
+from tabverify.readers.offsets import ENTITY, Source, blank, with_line_feeds
 
 _MARKER = r"^[ \t>]*(?:(?:[-+*•]|\d{1,9}[.)]|#{1,6})[ \t]+)?"
 MARKUP = re.compile(
@@ -26,6 +26,7 @@ _UNSEEN = re.compile(r"<(script|style|pre)\b", re.I)
 
 
 def read_markdown(text: str, literal: bool = False) -> Document:
+    text = with_line_feeds(text)
     source = Source(text, re.compile(_MARKER, re.M) if literal else MARKUP)
     tables = [found for found in find_markdown(text) if found.has_text()]
     prose = _FRONT_MATTER.sub(lambda match: blank(match[0]), _without(tables, text))
