@@ -80,3 +80,22 @@ def test_a_request_s_table(content):
 def test_a_bad_request_names_the_field(spec, field):
     with pytest.raises(InputError, match=field):
         table_from_json(spec)
+
+
+@pytest.mark.filterwarnings("ignore:.*epoch")
+@pytest.mark.parametrize("date_format", ["epoch", "iso"])
+@pytest.mark.parametrize("orient", ["records", "columns", "split"])
+def test_dates_ids_and_floats_that_pandas_writes(orient, date_format):
+    frame = pd.DataFrame(
+        {
+            "id": [1001, None],
+            "due": pd.to_datetime(["2024-03-04", "2024-03-05"]),
+            "sent_at": pd.to_datetime(["2024-03-04 06:00", None]),
+            "mass": [1.125, 987],
+            "bytes": [1709510400001, 1709510400002],
+        }
+    )
+    table = parse_table(frame.to_json(orient=orient, date_format=date_format), "json")
+    day = frame["due"][0].toordinal()
+    assert [table.numbers(col)[1] for col in range(1, 5)] == [day, day + 0.25, 1.125, 1709510400001]
+    assert (table.grid[1][0], table.doubt(3)) == ("1001", "")

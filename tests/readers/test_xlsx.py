@@ -1,5 +1,6 @@
 import datetime
 import io
+import pickle
 import re
 import zipfile
 
@@ -55,6 +56,16 @@ def read(book, **options):
         (45355, "[$-809]d mmmm yyyy;@", "4 March 2024"),
         (45355, "mmm-yy", "Mar 2024"),
         (45355.5, "dd/mm/yyyy hh:mm", "2024-03-04 12:00"),
+        (45355, '"Q1 "yyyy', "Q1 2024"),
+        (45355, '"FY"yy', "FY2024"),
+        (45355, '"Week of "dd/mm/yyyy', "Week of 2024-03-04"),
+        (45355, 'yyyy"年"m"月"d"日"', "2024-03-04"),
+        (45355.5, 'yyyy-mm-dd"T"hh:mm', "2024-03-04 12:00"),
+        (-5, '0.0" (est)";[Red]0.0" (est)"', "-5.0 (est)"),
+        (-5, '0;[Red]0" y-o-y"', "-5 y-o-y"),
+        (-5, '0;"(est) "0', "-(est) 5"),
+        (-5, "0;0-", "5-"),
+        (-5, '"USD "0;"USD "(0)', "USD (5)"),
         (0.75, "h:mm AM/PM", "6:00 PM"),
         (1.5, "[h]:mm:ss", "36:00:00"),
         (83.45 / 86400, "mm:ss.00", "1:23.45"),
@@ -62,6 +73,60 @@ def read(book, **options):
 )
 def test_numbers_read_as_displayed(number, code, text):
     assert display(number, code, WINDOWS_EPOCH) == text
+
+
+def column(*cells, **options):
+    book = Workbook()
+    book.active.append(["Name", "Figure", "Bays"])
+    for number, code in cells:
+        book.active.append(["a", number, "1,2"])
+        book.active.cell(book.active.max_row, 2).number_format = code
+    return read(book, **options)
+
+
+@pytest.mark.parametrize(
+    ("number", "code", "amount", "shown", "unit"),
+    [
+        (0.116, "0%", 11.6, 12, "%"),
+        (0.12, "0.0%", 12, None, "%"),
+        (1.125, "General", 1.125, None, ""),
+        (1.125, "0.000", 1.125, None, ""),
+        (-1234.56, ACCOUNTING.replace(".00", ""), -1234.56, -1235, "$"),
+        (4_250_000, '0.0,,"M"', 4_250_000, 4_300_000, ""),
+        (4_250_000, '0.0,,"m"', 4_250_000, 4_300_000, ""),
+        (4_250_400, "#,##0,", 4_250_400, 4_250_000, ""),
+        (-0.4, "0", -0.4, 0, ""),
+        (-5, '0;"(est) "0', -5, None, ""),
+        (7.25, '"Level "0', 7.25, None, ""),
+    ],
+)
+def test_a_cell_has_its_stored_value_and_its_displayed_form(number, code, amount, shown, unit):
+    value = pickle.loads(pickle.dumps(column((number, code)))).value(1, 1)
+    assert (value.amount, value.shown and value.shown.amount, value.unit) == (amount, shown, unit)
+
+
+def test_a_caption_scales_both_forms_once():
+    value = column((4.26, "0.0"), caption="in millions").value(1, 1)
+    assert (value.amount, value.shown.amount) == (4.26e6, 4.3e6)
+    assert column((4_250_000, "#,##0,"), caption="in thousands").value(1, 1).amount == 4_250_000
+
+
+def test_a_code_is_no_number():
+    assert column((2134, "00000")).value(1, 1) is None
+
+
+def test_a_day_keeps_the_year_and_time_that_its_format_leaves_out():
+    value = column((datetime.datetime(2024, 3, 4, 18), "d-mmm")).value(1, 1)
+    assert (value.number % 1, value.date, value.shown.date) == (0.75, (2024, 3, 4), (None, 3, 4))
+
+
+@pytest.mark.parametrize(("format_id", "serial", "text"), [(31, 45355, "2024-03-04"), (55, 0.5, "12:00:00")])
+def test_east_asian_built_in_formats(format_id, serial, text):
+    book = Workbook()
+    book.active.append([serial])
+    book.active["A1"].number_format = "0.00"
+    book.active["A1"]._style.numFmtId = format_id
+    assert read(book).grid == ((text,),)
 
 
 @pytest.mark.parametrize("epoch", [WINDOWS_EPOCH, MAC_EPOCH])

@@ -1,3 +1,5 @@
+import datetime
+
 import pytest
 
 from tabverify import Table
@@ -73,6 +75,13 @@ def test_scale_reaches_only_amounts(caption, label, cell, amount, unit):
         ("Coal (Mt)", "9", 9, "Mt"),
         ("Visits ('000)", "9", 9e3, ""),
         ("Gas (million m3)", "9", 9e6, "m³"),
+        ("avg_aov_usd", "9", 9, "$"),
+        ("RevenueMillions", "9", 9e6, ""),
+        ("LatencyMs", "9", 9, "ms"),
+        ("SUM(amount_eur)", "9", 9, "€"),
+        ("Cases (x1000)", "9", 9e3, ""),
+        ("Cases x 1,000", "9", 9e3, ""),
+        ("USD000", "9", 9e3, "$"),
         ("Revenue", "10m", 10e6, ""),
         ("Depth", "10m", 10, "m"),
     ],
@@ -155,10 +164,116 @@ def test_decimal_mark(build, cells, options, expected):
     assert (numbers(table), table.doubt(1)) == (expected, "")
 
 
-def test_lone_three_digit_fraction_is_flagged(build):
-    table = build("Shop|Rate // a|1.234 // b|2.500")
-    assert numbers(table) == [1.234, 2.5]
-    assert "decimal mark" in table.doubt(1)
+@pytest.mark.parametrize(
+    ("text", "first", "second"),
+    [
+        ("Shop|Sales // a|1.234 // b|987", 1.234, 1234),
+        ("Shop|Visitors // a|1.234 // b|2.500", 1.234, 1234),
+        ("Shop|Mass // a|1.234 // b|2.500", 1.234, None),
+        ("Shop|Mass // a|1.234 // b|987 // c|0.5", 1.234, None),
+        ("Shop|Mass|Size // a|1.234|4.5 // b|987|2", 1.234, None),
+        ("Shop|Sales // a|1,234 // b|987", 1234, None),
+        ("Name|Size // a|10m // b|4m", 10, 10e6),
+        ("Name|Size // a|10m // b|4km", 10, None),
+        ("Name|Size // a|10m // b|4bn", 10e6, None),
+        ("Name|Size // a|10 m // b|4 m", 10, None),
+        ("Name|Date // a|45355 // b|45356", datetime.date(2024, 3, 4).toordinal(), 45355),
+        ("Name|order_date // a|20240304 // b|20240305", datetime.date(2024, 3, 4).toordinal(), None),
+        ("Name|Sales to date // a|45355 // b|45356", 45355, None),
+        ("in millions|2024 // Vessels|40 // Revenue|500 // Profit|61", 40e6, 40),
+        ("in millions|2024 // Customers|40 // Revenue|500 // Profit|61", 40e6, 40),
+        ("in millions|2024 // Americas|40 // Other sales|500 // Total revenue|540", 40e6, None),
+        ("in millions|2024 // Vessels|$40 // Revenue|500 // Profit|61", 40e6, None),
+        ("in millions|2024 // Cyclists|40 // Drivers|500", 40e6, None),
+        ("in millions|Depots|Revenue // North|40|500 // South|12|61", 40e6, 40),
+        ("region|growth_pct // a|0.25 // b|0.42", 25, 0.25),
+    ],
+)
+def test_a_value_keeps_both_readings_only_where_the_table_does_not_tell(build, text, first, second):
+    table = build(text)
+    value = table.value(1, 1)
+    assert (value.amount, value.other and value.other.amount) == (first, second)
+    assert bool(value.doubt) == bool(table.doubt(1)) == (second is not None)
+    assert (table.numbers(1)[1], table.numbers(1, other=True)[1]) == (first, second or first)
+
+
+def test_a_figure_finer_than_the_amounts_may_be_a_ratio(build):
+    value = build("$m|2024 // Revenue|500 // Profit|61 // Book-to-bill|1.2").value(3, 1)
+    assert (value.amount, value.other.amount) == (1.2e6, 1.2)
+
+
+@pytest.mark.parametrize(
+    ("text", "number", "unit"),
+    [
+        ("region|crash_rate // a|0.0312 // b|0.054", 3.12, "%"),
+        ("region|GrossMargin // a|0.31 // b|-0.05", 31, "%"),
+        ("region|pct_of_total // a|0.4 // b|0.6", 40, "%"),
+        ("|2023|2024 // Margin|0.124|0.116 // Costs|5|6", 12.4, "%"),
+        ("metric|value // churn_rate|0.031 // orders|410", 3.1, "%"),
+        ("region|GrossMarginPct // a|31 // b|42", 31, "%"),
+        ("region|Rate (%) // a|0.31 // b|0.05", 0.31, "%"),
+        ("region|crash_rate // a|0.31 // b|4.2", 0.31, ""),
+        ("run|learning_rate // a|0.001 // b|0.01", 0.001, ""),
+        ("day|Exchange rate // a|0.92 // b|0.94", 0.92, ""),
+        ("region|Rate per 1,000 // a|0.92 // b|0.94", 0.92, ""),
+        ("|2023|2024 // Earnings per share|0.12|0.16", 0.12, ""),
+        ("|2023|2024 // Growth|0.4|2.5", 0.4, ""),
+    ],
+)
+def test_a_fraction_under_a_rate_s_name_is_a_percentage(build, text, number, unit):
+    value = build(text).value(1, 1)
+    assert (value.number, value.unit, value.other) == (number, unit, None)
+
+
+@pytest.mark.parametrize("label", ["PX1000", "X1000", "Model x1000", "A000", "SKU-000"])
+def test_a_name_with_digits_is_no_scale(build, label):
+    assert build(f"Parcel|Weight // {label}|380").value(1, 1).amount == 380
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells", "date", "days"),
+    [
+        ("month", "2024-02-01 // b|2024-03-01", (2024, 2, None), 29),
+        ("order_month", "2024-02-29 // b|2024-03-31", (2024, 2, None), 29),
+        ("Quarter", "2024-04-01 // b|2024-07-01", (2024, 4, None), 91),
+        ("month", "2011-12", (2011, 12, None), 31),
+        ("date", "2024-02-01 // b|2024-03-01", (2024, 2, 1), 1),
+        ("month", "2024-02-01 // b|2024-03-05", (2024, 2, 1), 1),
+    ],
+)
+def test_days_that_stand_for_their_period(build, heading, cells, date, days):
+    value = build(f"name|{heading} // a|{cells}").value(1, 1)
+    assert (value.date, value.step) == (date, days)
+
+
+def test_timestamps_keep_their_time(build):
+    table = build(
+        "job|started // a|2024-03-04 09:00:00 // b|2024-03-04T18:00:00.000Z // c|4 March 2024, 6 am"
+    )
+    assert list(table.numbers(1)[1:] - datetime.date(2024, 3, 4).toordinal()) == [0.375, 0.75, 0.25]
+
+
+def test_signs_in_cells_of_their_own_join_the_figure(build):
+    table = build("|2024|||Change|| // Sales|$|86||(4.6||)% // Margin||7.5|%|(1.2|)pp| // Staff||7||3||")
+    assert table.columns == (0, 2, 4)
+    cells = [(1, 2), (1, 4), (2, 2), (2, 4), (3, 2)]
+    assert [(v.number, v.unit) for v in (table.value(*cell) for cell in cells)] == [
+        (86, "$"),
+        (-4.6, "%"),
+        (7.5, "%"),
+        (-1.2, "pp"),
+        (7, ""),
+    ]
+
+
+def test_a_currency_reaches_the_lines_of_a_sum(build):
+    table = build("|2024 // Goods|$312 // Fees|45 // Total|357 // Depots|9")
+    assert [table.value(row, 1).unit for row in table.body_rows] == ["$", "$", "$", ""]
+
+
+def test_what_a_caller_says_of_a_column_gives_its_scale():
+    value = Table([{"shop": "a", "rev": 12}], columns={"rev": "revenue in thousands of dollars"}).value(1, 1)
+    assert (value.amount, value.unit) == (12_000, "$")
 
 
 @pytest.mark.parametrize(

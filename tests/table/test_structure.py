@@ -102,11 +102,12 @@ def test_footnotes_and_repeated_headers_are_not_data(build):
     assert (table.body_rows, table.legend) == ((1, 3), "Source: the census")
 
 
-def test_stacked_header_opens_a_section(build):
+def test_stacked_header_heads_the_rows_under_it(build):
     table = build(
         "|2024|2023 // High|91.3|87.8 // Low|70.7|75.8 // |2022|2021 // High|93.9|92.4 // Low|81.8|79.2"
     )
-    assert (table.body_rows, table.section(4)) == ((1, 2, 4, 5), "2022")
+    assert table.body_rows == (1, 2, 4, 5)
+    assert [table.header_path(2, row) for row in table.body_rows] == [("2023",)] * 2 + [("2021",)] * 2
 
 
 @pytest.mark.parametrize(
@@ -165,3 +166,80 @@ def test_random_figures_make_no_total_and_their_sum_does():
         rows = [["Shop", *"ABCD"[:width]], *([f"Shop {n}", *line] for n, line in enumerate(figures))]
         assert not Table(rows).total_rows, rows
         assert Table([*rows, ["Net", *map(sum, zip(*figures, strict=True))]]).total_rows == {len(rows)}, rows
+
+
+@pytest.mark.parametrize("size", [6, 100, 400, 1500])
+@pytest.mark.parametrize("width", [1, 3])
+def test_an_unnamed_total_is_found_at_any_length(size, width):
+    rng = random.Random(size)
+    figures = [[rng.randrange(1001, 9999, 2) for _ in range(width)] for _ in range(size)]
+    header, rows = ["Shop", *"ABC"[:width]], [[f"Shop {n}", *line] for n, line in enumerate(figures)]
+    total = ["Company", *map(sum, zip(*figures, strict=True))]
+    assert not Table([header, *rows]).total_rows
+    assert Table([header, *rows, total]).total_rows == {size + 1}
+    assert Table([header, total, *rows]).total_rows == {1}
+
+
+def test_a_series_that_doubles_has_no_total():
+    assert not Table([["Day", "Cells"], *([f"Day {n}", 2**n] for n in range(20))]).total_rows
+
+
+@pytest.mark.parametrize(
+    ("body", "labels"),
+    [
+        (
+            "Sea wall|1|4 // repairs|| // Meals|3|2 // Rural road|7|3 // works||",
+            "Sea wall repairs; Meals; Rural road works",
+        ),
+        ("Rent|1|4 // Cash used in|| // other work|3|2 // Tax|7|3", "Rent; Cash used in other work; Tax"),
+        ("Age|1|4 // Mass|1|5 // Sex|| // male|3|2 // female|7|3", "Age; Mass; Sex; male; female"),
+        ("ash|1|4 // elm|| // oak|3|2", "ash; elm; oak"),
+        ("Pixel|1|4 // iPhone|| // Galaxy|3|2", "Pixel; iPhone; Galaxy"),
+    ],
+)
+def test_a_wrapped_label_is_one(build, body, labels):
+    table = build(f"Name|A|B // {body}")
+    codes, texts = table.codes(0)
+    assert "; ".join(table.row_label(row)[0] for row in table.body_rows) == labels
+    assert "; ".join(texts[codes[row]] for row in table.body_rows) == labels
+
+
+def test_a_blank_label_is_not_filled_where_labels_repeat(build):
+    table = build("Lead|Job|Cost // Ada|Pier|4 // Ada|Road|1 // |Bridge|2 // Ben|Lock|3")
+    assert (table.row_label(3), table.text(3, 0)) == (("Bridge",), "")
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "header_rows"),
+    [
+        ("Skerry| // Capital|Oban // Language|Gaelic // People|8,200", {"header_rows": [0]}, ()),
+        ("Skerry| // Port|Ships // Oban|4 // Hull|9", {"header_rows": [0]}, (1,)),
+        ("Name|Ada // Age|30 // City|Leeds", {}, ()),
+        ("Name:|Ada // City:|Leeds", {}, ()),
+        ("Field|Value // Age|30 // City|Leeds", {}, (0,)),
+        ("Rider|Time // Ada|30 // Ben|DNF // Cy|DNS", {}, (0,)),
+    ],
+)
+def test_keys_and_values_have_no_header(build, text, options, header_rows):
+    assert build(text, **options).header_rows == header_rows
+
+
+def test_what_converters_write_for_a_blank_is_blank(build):
+    table = build(
+        "STOCK|Unnamed: 1|Unnamed: 2 // NaN|NaN|NaN // Item|nan|Sold // Pans|NaN|35", header_rows=[0]
+    )
+    assert (table.caption, table.header_rows, table.columns) == ("STOCK", (2,), (0, 2))
+
+
+def test_a_spreadsheet_s_error_is_missing(build):
+    table = build("|2024|2023 // North|#DIV/0!|#REF! // South|655|3 // West|87|4")
+    assert (table.body_rows, table.value(1, 1)) == ((1, 2, 3), None)
+
+
+def test_a_second_header_gives_its_period_and_name_and_keeps_the_scale(build):
+    table = build(
+        "|Three months|Three months // By product|2024|2023 // |(in millions)|(in millions) // Bags|5|4 // ||"
+        " // |Nine months|Nine months // By region|2024|2023 // North|15|12 // South|9|8"
+    )
+    assert (table.body_rows, table.section(7)) == ((3, 7, 8), "By region")
+    assert (table.header_path(2, 7), table.value(7, 2).amount) == (("Nine months", "2023"), 12e6)

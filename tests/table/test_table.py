@@ -33,7 +33,7 @@ def test_span_overwrites_no_text():
 @pytest.mark.parametrize(
     ("rows", "options", "cause"),
     [
-        ([], {}, "empty"),
+        ([[]], {}, "empty"),
         ([[" ", None]], {}, "empty"),
         ("a,b", {}, "list of lists"),
         (["ab"], {}, "row 0"),
@@ -181,7 +181,9 @@ def test_any_grid_is_understood_consistently():
         table = Table(rows, spans=spans, header_rows=header, caption=rng.choice(["", "in thousands"]))
         json.dumps(describe(table), allow_nan=False)
         # Every row with text has exactly one part: nothing is dropped.
-        parts = sorted(row for part in table.layout[:5] for row in part)
+        layout = table.layout
+        parts = [row for part in layout[:5] for row in part] + [row for row, _ in layout.wrapped_rows]
+        parts += set(layout.panel_rows) - set(layout.heading_rows)
         repeats = {table.grid[row] for row in table.header_rows}
         lost = {row for row, line in enumerate(table.grid) if any(line) and line not in repeats} - set(parts)
         assert not lost and len(parts) == len(set(parts)), (rows, spans, header)

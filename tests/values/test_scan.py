@@ -83,3 +83,25 @@ def test_any_run_of_number_words():
         assert all(start < end <= len(text) for start, end, _ in scan_values(text)), text
     for phrase in ("one thousand ", "twenty one hundred and ", "one point one ", "minus ", "a "):
         assert all(math.isfinite(amount) for amount in amounts(phrase * 400 + "5"))
+
+
+@pytest.mark.parametrize(
+    ("text", "readings"),
+    [
+        ("It came to 10m.", [(10, 10e6)]),
+        ("It was over -10m.", [(-10, -10e6)]),
+        ("Revenue rose from 10m to 12m.", [(10e6, None), (12e6, None)]),
+        ("The mast is 10m tall.", [(10, None)]),
+        ("It came to 10 m.", [(10, None)]),
+        ("A loss of ($4.5) million.", [(-4.5e6, None)]),
+        ("There were 12 042 cases.", [(12_042, None)]),
+    ],
+)
+def test_a_figure_has_a_second_reading_only_where_its_sentence_does_not_tell(text, readings):
+    found = [(value.amount, value.other and value.other.amount) for _, _, value in scan_values(text)]
+    assert found == readings
+
+
+def test_a_day_and_its_time_are_one_value():
+    ((_, end, value),) = scan_values("On 01/02/2024 at 6 pm.")
+    assert (end, value.number % 1, value.other.number % 1, value.other.date) == (21, 0.75, 0.75, (2024, 2, 1))

@@ -6,9 +6,15 @@ import re
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from openpyxl.utils.datetime import from_excel
+
+from tabverify.table.typed import Number, float_text, with_value
+from tabverify.values import Value, parse_value
+from tabverify.values.dates import MONTH_NAMES
+from tabverify.values.measures import in_millions
 
 _TOKEN = re.compile(r'"[^"]*"|[\\_*].|\[[^\[\]]*\]|general|am/pm|a/p|e[+-]|y+|m+|d+|h+|s+|.', re.I | re.S)
 _CONDITION = re.compile(r"\[(<=|>=|<>|<|>|=)(-?\d{1,20}(?:\.\d{1,20})?)\]")
@@ -21,13 +27,12 @@ _TESTS = {
     "<>": operator.ne,
 }
 _ELAPSED = re.compile(r"\[(h+|m+|s+)\]", re.I)
+# A minus before the first digit or after the last, or a bracket around the figure, and not one in "(est)".
+_CURRENCY = r"(?:[A-Z]{1,3}[^\w)]*)?"
+_SIGNED = re.compile(rf"[^\w(]*(?:[A-Za-z]+[^\w(]*)?[-−(][^\w)]*{_CURRENCY}[0-9]|.*[0-9] ?[-−]$")
 _PLACES = ("0", "#", "?")
 _EXACT = Context(prec=1000, rounding=ROUND_HALF_UP)
 _MAX_CODE = 255  # Excel's own limit
-_MONTHS = (
-    *("January", "February", "March", "April", "May", "June"),
-    *("July", "August", "September", "October", "November", "December"),
-)  # the calendar module's names follow the locale
 _DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
 
@@ -35,6 +40,55 @@ class _Section(NamedTuple):
     tokens: tuple[str, ...]
     condition: tuple[str, float] | None
     is_date: bool
+
+
+def cell(number: float, code: str, epoch: datetime.datetime) -> str:
+    """The displayed text, carrying the stored value where the text rounds or shortens it."""
+    if code == "General":
+        return float_text(number)
+    text = display(number, code, epoch)
+    if not text or len(code) > _MAX_CODE:
+        return Number(text)
+    section, _ = _choose(_sections(code), number)
+    shown = parse_value(text)
+    value = _stored_day(number, shown, epoch) if section.is_date else _stored(number, shown, section.tokens)
+    if value is None or value == shown:
+        return text if section.is_date else Number(text)
+    return with_value(text, value)
+
+
+def _stored(number: float, shown: Value | None, tokens: tuple[str, ...]) -> Value | None:
+    places = [index for index, token in enumerate(tokens) if token in _PLACES]
+    core = tokens[places[0] : places[-1]] if places else ()
+    is_padded = "".join(core).partition(".")[0].count("0") > 1 and "," not in core
+    if not places or is_padded or ("/" not in core and set(core) - set("0#?,.") - {"E+", "E-", "e+", "e-"}):
+        return None  # a word in the number's place, or a code such as 02134 or 555-1234
+    thousands = len(list(takewhile(",".__eq__, tokens[places[-1] + 1 :])))
+    digits = Decimal(_general(number)).scaleb(2 * tokens.count("%") - 3 * thousands)
+    step = min(10.0 ** int(digits.normalize().as_tuple().exponent), 1.0)
+    if shown is None or shown.kind != "number" or shown.extras:  # words of the format hide the figure
+        unit = "%" if "%" in tokens else ""
+        return Value("number", float(digits), 1e3**thousands, step, unit=unit) if number else None
+    if thousands and not shown.scaled:
+        # A scale that the caption states takes the place of this one.
+        is_millions = shown.unit == "m"
+        shown = in_millions(shown) if is_millions else shown._replace(scale=1e3**thousands)
+    if float(digits) == shown.number:
+        return shown
+    return shown.settled()._replace(number=float(digits), step=min(step, shown.step or step), shown=shown)
+
+
+def _stored_day(serial: float, shown: Value | None, epoch: datetime.datetime) -> Value | None:
+    """A day keeps the year and time that its format leaves out. A month or quarter is only that."""
+    if (
+        not shown
+        or not shown.date
+        or not shown.date[2]
+        or not isinstance(day := from_excel(serial, epoch), datetime.datetime)
+    ):
+        return None
+    value = parse_value(day.isoformat(timespec="seconds"))
+    return value._replace(shown=shown) if value and value.number != shown.number else None
 
 
 def display(number: float, code: str, epoch: datetime.datetime) -> str:
@@ -48,7 +102,7 @@ def display(number: float, code: str, epoch: datetime.datetime) -> str:
     if not text.strip():  # a format that hides a figure does not remove it from the table
         return _general(number) if number else ""
     # Colour or an arrow may be the only sign that a format gives a loss.
-    if number < 0 and re.search("[1-9]", text) and (signed or not {"-", "−", "("} & set(text)):
+    if number < 0 and re.search("[1-9]", text) and (signed or not _SIGNED.match(text)):
         return f"-{text.lstrip(' ▼▽↓')}".strip()
     return text.strip()
 
@@ -173,7 +227,25 @@ def _date(serial: float, tokens: tuple[str, ...], epoch: datetime.datetime) -> s
         text = day.date().isoformat()
     else:
         text = " ".join(_date_field(day, "mmm" if code[0] == "m" else code) for code in fields)
-    return f"{text} {clock}".strip()
+    return " ".join(filter(None, [_worded(tokens, day) or text, clock]))
+
+
+def _worded(tokens: tuple[str, ...], day: datetime.datetime) -> str:
+    """The date with the words that its format adds, as in "Q1 "yyyy; blank if it adds none."""
+    ends = [at for at, token in enumerate(tokens) if token[0] in "hH" or _ELAPSED.fullmatch(token)]
+    tokens = tokens[: ends[0]] if ends else tokens
+    words = "".join(_literal(token) for token in tokens if not _is_date_code(token))
+    if not re.search("[A-Za-z0-9]", words) or words.strip(" -/.,") in ("T", "at"):
+        return ""
+    codes = [token.lower() for token in tokens if _is_date_code(token)]
+    if any(code in ("m", "mm") for code in codes) and any(code in ("d", "dd") for code in codes):
+        first, *_, last = (at for at, token in enumerate(tokens) if _is_date_code(token))
+        parts = [*map(_literal, tokens[:first]), day.date().isoformat(), *map(_literal, tokens[last + 1 :])]
+    else:
+        parts = [
+            _date_field(day, token.lower()) if _is_date_code(token) else _literal(token) for token in tokens
+        ]
+    return "".join(parts).strip()
 
 
 def _date_field(day: datetime.datetime, code: str) -> str:
@@ -181,7 +253,7 @@ def _date_field(day: datetime.datetime, code: str) -> str:
         return str(day.year)  # in full, or "Mar-24" would read as a day
     if code[0] == "d" and len(code) < 3:
         return str(day.day)
-    name = _DAYS[day.weekday()] if code[0] == "d" else _MONTHS[day.month - 1]
+    name = _DAYS[day.weekday()] if code[0] == "d" else MONTH_NAMES[day.month - 1].title()
     return name if len(code) == 4 else name[:3]
 
 

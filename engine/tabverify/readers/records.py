@@ -2,16 +2,22 @@
 
 import io
 import json
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Sequence
+from datetime import datetime, timedelta
 from typing import Any
 
 from tabverify.errors import InputError
 from tabverify.limits import check_cells
 from tabverify.readers.found import Found
 from tabverify.readers.source import too_deep
+from tabverify.table.date_columns import names_a_date
+from tabverify.table.records import flat_cell, record_rows
+from tabverify.table.typed import Number
 
-Path = tuple[str, ...]
-_MAX_KEY_DEPTH = 8  # each level of nested objects is a header row; anything deeper stays JSON text
+_EPOCH_MS = re.compile(r"-?[1-9][0-9]{10,12}")
+_BOOLEANS = ("false", "true")
+_DAY_MS = 86_400_000
 
 
 def find_json(text: str) -> list[Found]:
@@ -41,6 +47,8 @@ def _json_lines(text: str) -> list[Found]:
 def from_rows(items: Any, what: str) -> Found:
     """A list of rows, header included, or a list of records."""
     if isinstance(items, list | tuple):
+        if not items:
+            return Found([[]])  # refused as empty, since a file or request can name its columns
         if all(isinstance(item, list | tuple) for item in items):
             check_cells(len(items), max(map(len, items), default=0))
             for number, row in enumerate(items):
@@ -56,7 +64,7 @@ def _loads(text: str) -> Any:
     # Numbers stay as written, so 1.50 keeps its precision.
     try:
         return json.loads(
-            text, parse_float=str, parse_int=str, parse_constant=_constant, object_pairs_hook=_object
+            text, parse_float=Number, parse_int=str, parse_constant=_constant, object_pairs_hook=_object
         )
     except RecursionError:
         raise too_deep() from None
@@ -95,11 +103,11 @@ def _split(data: dict[str, Any]) -> list[Found]:
     body = data.get("data", data.get("rows"))
     if not (isinstance(header, list) and isinstance(body, list) and all(isinstance(r, list) for r in body)):
         return []
-    rows = [[_text(cell) for cell in row] for row in (header, *body)]
+    rows = [[flat_cell(cell) for cell in row] for row in (header, *body)]
     index = data.get("index")
     if isinstance(index, list) and len(index) == len(body) and not _is_counter(index):
-        rows = [[_text(label), *row] for label, row in zip(["", *index], rows, strict=True)]
-    return [Found(rows, header_rows=[0])]
+        rows = [[flat_cell(label), *row] for label, row in zip(["", *index], rows, strict=True)]
+    return [_found(rows)]
 
 
 def _members(data: dict[str, Any]) -> list[Found]:
@@ -123,44 +131,52 @@ def _keyed(data: dict[str, Any]) -> list[Found]:
     check_cells(len(labels) + 1, len(columns))
     if _is_counter(list(data)):  # {"0": {record}, "1": {record}}
         return [_from_records([{str(k): v for k, v in column.items()} for column in columns])]
-    rows = [list(data), *([_text(column.get(label)) for column in columns] for label in labels)]
+    rows = [list(data), *([flat_cell(column.get(label)) for column in columns] for label in labels)]
     if not _is_counter(labels):
         rows = [[label, *row] for label, row in zip(["", *labels], rows, strict=True)]
-    return [Found(rows, header_rows=[0])]
+    return [_found(rows)]
 
 
 def _is_counter(labels: list[Any]) -> bool:
     return all(str(label) == str(number) for number, label in enumerate(labels))
 
 
-def _from_records(records: list[dict[str, Any]] | tuple[dict[str, Any], ...]) -> Found:
-    flat = [dict(_leaves(record, ())) for record in records]
-    paths = list(dict.fromkeys(path for record in flat for path in record))
-    # A null in place of a nested object is a gap in that object's columns, not a column.
-    parents = {path[:end] for path in paths for end in range(1, len(path))}
-    filled = {path for record in flat for path, text in record.items() if text} if parents else set()
-    paths = [path for path in paths if path in filled or path not in parents]
-    depth = max(map(len, paths), default=1)
-    check_cells(depth + len(flat), len(paths))
-    header = [[path[min(level, len(path) - 1)] for path in paths] for level in range(depth)]
-    body = [[record.get(path, "") for path in paths] for record in flat]
-    return Found(header + body, header_rows=range(depth))
+def _from_records(records: Sequence[dict[str, Any]]) -> Found:
+    return _found(*record_rows(records))
 
 
-def _leaves(record: dict[str, Any], above: Path) -> Iterator[tuple[Path, str]]:
-    for key, value in record.items():
-        if isinstance(value, dict) and len(above) + 1 < _MAX_KEY_DEPTH:
-            yield from _leaves(value, (*above, key))
+def _found(rows: list[list[Any]], depth: int = 1) -> Found:
+    """Rows under a header, with what pandas does to dates and to whole numbers undone."""
+    rows = [[_BOOLEANS[cell] if type(cell) is bool else cell for cell in row] for row in rows]
+    for col in range(min(map(len, rows))):
+        cells = [row[col] for row in rows[depth:] if row[col] not in (None, "")]
+        if not cells or not all(isinstance(cell, str) or type(cell) is int for cell in cells):
+            continue
+        restore: Callable[[Any], Any]
+        if _are_epochs(cells, str(rows[depth - 1][col])):
+            restore = _moment
+        elif len(cells) < len(rows) - depth and all(type(c) is Number and c.endswith(".0") for c in cells):
+            restore = float  # a gap made floats of them
         else:
-            yield (*above, key), _text(value)
+            continue
+        for row in rows[depth:]:
+            if row[col] not in (None, ""):
+                row[col] = restore(row[col])
+    if depth == 1 and _are_epochs(days := [cell for cell in rows[0] if cell], ""):
+        rows[0] = [_moment(cell) if cell in days else cell for cell in rows[0]]
+    return Found(rows, header_rows=range(depth))
 
 
-def _text(value: Any) -> str:
-    if isinstance(value, str):
-        return value
-    if isinstance(value, list) and not any(isinstance(item, list | dict) for item in value):
-        return "; ".join(map(_text, value))
-    try:
-        return "" if value is None else json.dumps(value, ensure_ascii=False, default=str)
-    except RecursionError:
-        raise too_deep() from None
+def _are_epochs(cells: list[Any], heading: str) -> bool:
+    """Whether numbers are milliseconds since 1970: they fall on midnights, or their name is a date's."""
+    if not cells or not all(_EPOCH_MS.fullmatch(str(cell)) for cell in cells):
+        return False
+    numbers = set(map(int, cells))
+    on_midnights = not any(number % _DAY_MS for number in numbers) and any(n % 10**9 for n in numbers)
+    return on_midnights or (
+        (names_a_date(heading) or heading.lower().endswith("time")) and min(numbers) >= 10**11
+    )
+
+
+def _moment(milliseconds: str | int) -> datetime:
+    return datetime(1970, 1, 1) + timedelta(milliseconds=int(milliseconds))

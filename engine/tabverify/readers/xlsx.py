@@ -1,4 +1,4 @@
-"""Workbooks: each visible sheet, with merged cells and values as displayed.
+"""Workbooks: each visible sheet, with merged cells, and values both as displayed and as stored.
 
 The sheets are streamed through lxml. openpyxl's loader either loses merged cells and superscripts
 (read-only mode) or builds an object for every merged cell before a limit can be applied, and it takes a
@@ -22,14 +22,22 @@ from openpyxl.utils.escape import unescape
 
 from tabverify.errors import InputError, LimitError
 from tabverify.limits import check_bytes, check_cells, check_span
+from tabverify.readers import number_formats
 from tabverify.readers.found import Found, Span, within_limit
-from tabverify.readers.number_formats import display
 from tabverify.readers.scripts import superscript
 from tabverify.readers.source import SAFE_XML, parse_xml
 
 _MAX_RATIO, _SMALL = 200, 8 * 2**20  # real sheets compress 5 to 50 times
 _DAMAGE = (zipfile.BadZipFile, zlib.error, etree.XMLSyntaxError, LookupError, ValueError, TypeError)
-_FORMATS = {**BUILTIN_FORMATS, 44: '"$"#,##0.00;"$"(#,##0.00);"$"-'}  # openpyxl's 44 lacks its semicolons
+_FORMATS = {
+    **BUILTIN_FORMATS,
+    44: '"$"#,##0.00;"$"(#,##0.00);"$"-',  # openpyxl's lacks its semicolons
+    # East Asian and Thai dates and times. Their codes depend on the language; 34, 35, 52, 53, 55 and 56 are
+    # times in Chinese and dates in Japanese or Korean.
+    **dict.fromkeys([*range(27, 32), 36, 50, 51, 54, 57, 58, *range(71, 75), 81], "yyyy-mm-dd"),
+    **dict.fromkeys([34, 35, 52, 53, 55, 56], "[<1]h:mm:ss;yyyy-mm-dd"),
+    **{32: "h:mm", 33: "h:mm:ss", 75: "h:mm", 76: "h:mm:ss", 77: "yyyy-mm-dd h:mm"},
+}
 
 
 def open_archive(data: bytes) -> zipfile.ZipFile:
@@ -150,7 +158,7 @@ class _Workbook:
             float(value) if kind == "n" else to_excel(datetime.fromisoformat(value.rstrip("Z")), self._epoch)
         )
         code = self._codes.get(cell.get("s", "0"), "General")
-        return display(number, code, self._epoch) if math.isfinite(number) else ""
+        return number_formats.cell(number, code, self._epoch) if math.isfinite(number) else ""
 
 
 def _string(item: _Element) -> str:

@@ -24,6 +24,7 @@ def describe_structure(table: Table) -> dict[str, Any]:
         "header_rows": list(layout.header_rows),
         "section_rows": list(layout.heading_rows),
         "total_rows": sorted(table.total_rows),
+        "further_header_rows": list(layout.panel_rows),
         "footnote_rows": list(layout.note_rows),
         "label_cols": list(layout.label_cols),
         "total_cols": sorted(table.total_cols),
@@ -58,4 +59,8 @@ def _fields(value: Value | None) -> dict[str, Any]:
         fields = {"number": None, "kind": "time", "minutes": value.number}
     else:
         fields = {key: getattr(value, key) for key in ("number", "kind", "scale", "step", "unit", "bound")}
+    if value.other:
+        fields |= {"other": _fields(value.other), "doubt": value.doubt}
+    if value.shown:
+        fields["shown"] = _fields(value.shown)
     return fields | {"extras": [_fields(extra) for extra in value.extras]}

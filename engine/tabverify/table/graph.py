@@ -7,13 +7,14 @@ from tabverify.table.grid import Cell, clean
 from tabverify.table.headers import PERIOD_LEAD
 from tabverify.table.hints import is_unit_note
 from tabverify.table.layout import Layout
+from tabverify.table.panels import runs
 from tabverify.table.sheet import Shape, Sheet, shape_of
 from tabverify.table.total_names import names_section
 
 
-def header_cells(sheet: Sheet, layout: Layout) -> list[tuple[Cell, ...]]:
+def header_cells(sheet: Sheet, layout: Layout, rows: Sequence[int]) -> list[tuple[Cell, ...]]:
     """For each column of the grid, the header cells over it from the top down, without blanks or repeats."""
-    grid, rows = sheet.grid, layout.header_rows
+    grid = sheet.grid
     owners = [
         [sheet.origin(row, col) if text else None for col, text in enumerate(grid[row])] for row in rows
     ]
@@ -34,11 +35,25 @@ def header_cells(sheet: Sheet, layout: Layout) -> list[tuple[Cell, ...]]:
     return paths
 
 
+def panels(
+    sheet: Sheet, layout: Layout, top: list[tuple[Cell, ...]]
+) -> list[tuple[int, list[tuple[Cell, ...]]]]:
+    """The first row of each header further down, and the cells that head each column under it."""
+    found = []
+    for rows in runs(layout.panel_rows):
+        cells = header_cells(sheet, layout, rows)
+        if len(rows) == 1 and len({cells[col] for col in layout.columns[1:]}) == 1 < len(layout.columns) - 1:
+            # One heading over every column takes the place of the top one, and leaves those under it.
+            cells = [(*own, *above[len(above) > 1 :]) for own, above in zip(cells, top, strict=True)]
+        found.append((rows[0], cells))
+    return found
+
+
 def meanings(given: object, paths: Sequence[Sequence[str]]) -> dict[int, str]:
     """The caller's meaning for each column that one of its headings names, in any case."""
     if not isinstance(given, Mapping) or not all(isinstance(text, str) for text in given.values()):
         raise InputError("columns must map each column's name to text that says what it means")
-    found = {}
+    found: dict[int, str] = {}
     for name, meaning in given.items():
         wanted = clean(str(name))
         cols = [col for col, path in enumerate(paths) if wanted in path] or [
@@ -123,7 +138,16 @@ def _states_scale(text: str) -> bool:
 def filled_labels(sheet: Sheet, layout: Layout) -> dict[Cell, int]:
     """For each blank label under a group's label, the row that holds that label."""
     filled: dict[Cell, int] = {}
-    groups, headings = layout.label_cols[:-1], set(layout.heading_rows)
+    headings, grid = {*layout.heading_rows, *layout.panel_rows}, sheet.grid
+    # Where a label is written out again on the next row, a blank does not mean "the same".
+    groups = [
+        col
+        for col in (() if sheet.is_records else layout.label_cols[:-1])
+        if not any(
+            grid[row][col] and grid[row][col] == grid[row - 1][col] and sheet.origin(row, col)[0] == row
+            for row in layout.body_rows[1:]
+        )
+    ]
     last: list[int | None] = [None] * len(groups)
     for row in layout.body_rows if groups else ():
         line = sheet.grid[row]
@@ -132,7 +156,7 @@ def filled_labels(sheet: Sheet, layout: Layout) -> dict[Cell, int]:
         for level, col in enumerate(groups):
             if line[col]:
                 last[level:] = [row, *[None] * (len(groups) - level - 1)]
-            elif (source := last[level]) is not None and any(line[c] for c in layout.label_cols[level + 1 :]):
+            elif (source := last[level]) is not None and any(line[c] for c in layout.label_cols if c > col):
                 filled[row, col] = source
     return filled
 
@@ -143,6 +167,7 @@ def sections(sheet: Sheet, layout: Layout, totals: Mapping[int, int]) -> dict[in
         return {}
     names = {row: next(filter(None, sheet.grid[row])) for row in layout.heading_rows}
     rows = sorted((*layout.heading_rows, *layout.body_rows))
+    panel_rows = set(layout.panel_rows)
 
     def label(row: int) -> str:
         return " ".join(sheet.grid[row][col] for col in layout.label_cols)
@@ -159,7 +184,11 @@ def sections(sheet: Sheet, layout: Layout, totals: Mapping[int, int]) -> dict[in
     path: tuple[int, ...] = ()
     run: tuple[int, ...] = ()  # headings with no data between them nest
     closed = False
-    for row in rows:
+    for row in sorted({*rows, *panel_rows}):
+        if row in panel_rows:  # a new header ends the sections above it
+            path = ()
+            if row not in names:
+                continue
         if row in names:
             run = (*run[-2:], row)
             continue

@@ -1,18 +1,20 @@
 """Turn rows of any scalars and their spans into a rectangular grid of clean text."""
 
-import datetime
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from tabverify import limits
 from tabverify.errors import InputError, LimitError
+from tabverify.table.typed import Number, Typed, typed_text
 
-Grid = tuple[tuple[str, ...], ...]
+Grid = Sequence[tuple[str, ...]]
 Cell = tuple[int, int]
 Span = tuple[int, int, int, int]
 
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+_FILLERS = frozenset({"NaN", "nan", "NaT", "<NA>"})
+_UNNAMED = re.compile(r"Unnamed: [0-9]+(?:_level_[0-9]+)?")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -24,29 +26,27 @@ def clean(text: str) -> str:
 
 
 def cell_text(cell: Any) -> str:
-    """A scalar as a spreadsheet would show it; missing values are blank."""
+    """A scalar as a spreadsheet would show it; gaps, and what converters write for them, are blank."""
     if isinstance(cell, str):
-        return clean(cell)
-    if isinstance(cell, float):
-        # Fifteen digits hide the noise of binary arithmetic: 0.1 + 0.2 shows as 0.3.
-        return "" if cell != cell else f"{cell:.15g}"
+        if type(cell) is Number or type(cell) is Typed:
+            return cell
+        text = clean(cell)
+        return "" if text in _FILLERS or (text.startswith("Unnamed: ") and _UNNAMED.fullmatch(text)) else text
     if cell is None or type(cell).__name__ in ("NAType", "NaTType"):
         return ""
-    if isinstance(cell, datetime.datetime) and cell.time() == datetime.time():
-        return cell.date().isoformat()
+    if type(cell) is not int and (typed := typed_text(cell)) is not None:
+        return typed
     if isinstance(cell, list | tuple | Mapping):
         raise InputError(f"a cell must be text or a number, not a {type(cell).__name__}")
     try:
         text = str(cell)
     except ValueError as error:
         raise InputError(f"a cell cannot be shown as text: {error}") from None
-    return "" if text in ("nan", "NaN", "NaT") else clean(text)
+    return text if type(cell) is int else cell_text(text)
 
 
 def build_grid(rows: Iterable[Any], spans: Iterable[Span]) -> tuple[Grid, dict[Cell, Cell]]:
     """Return the grid with spans filled, and for each cell that a span covers, the span's top-left cell."""
-    if isinstance(rows, str | bytes | Mapping) or not isinstance(rows, Iterable):
-        raise InputError(f"a table's rows must be a list of lists, not {type(rows).__name__}")
     lines: list[list[str]] = []
     width = 0
     for row in rows:
@@ -56,7 +56,7 @@ def build_grid(rows: Iterable[Any], spans: Iterable[Span]) -> tuple[Grid, dict[C
             row = list(row)
         width = max(width, len(row))
         limits.check_cells(len(lines) + 1, width)
-        lines.append([c if type(c) is str and c.isalnum() else cell_text(c) for c in row])
+        lines.append([c if type(c) is str and (not c or c.isdigit()) else cell_text(c) for c in row])
     if not any(map(any, lines)):
         raise InputError("the table is empty")
     merged = _checked(spans, len(lines))

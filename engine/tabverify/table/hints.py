@@ -5,7 +5,9 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from tabverify.table.names import name_words
 from tabverify.table.sorts import SORT_CUES, Sort, sort_of
+from tabverify.values.measures import COUNT_WORDS, MONEY_WORDS
 from tabverify.values.units import (
     CURRENCIES,
     HUNDREDTHS,
@@ -28,26 +30,21 @@ class Hint(NamedTuple):
 
 NO_HINT = Hint()
 
-MONEY_WORDS = re.compile(
-    "revenue|sales|income|profit|cost|expens|earning|asset|liabilit|debt|cash|ebit|budget|turnover|spend|"
-    "gdp|value|amount|capital|market cap|funding|loss|price|fee|salar|worth|gross|export|import|invest|"
-    "equity|tax|deposit|loan"
-)
-COUNT_WORDS = re.compile(
-    r"popul|user|viewer|param|token|share|unit|passenger|visitor|subscriber|customer|people|request"
-)
 _CODES = "|".join(name for name in CURRENCIES if name.isalpha() and len(name) == 3 and name != "yen")
 _CURRENCY = re.compile(
-    rf"[$€£¥₹₩₽](?! ?[1-9])|\b(?:{_CODES})(?=m?\b|bn\b)|\b(?:dollars|euros|yen|sterling)\b"
+    rf"[$€£¥₹₩₽](?! ?[1-9])|\b(?:{_CODES})(?=m?\b|bn\b|000)|\b(?:dollars|euros|yen|sterling)\b"
 )
+_AFTER_CODE = rf"(?<={_CODES})"
 _SCALE = re.compile(
     # "in millions", but not "5 million" or "per million"
     r"(?<![0-9] )(?<![0-9])(?<!per[ -])(?:\b|(?<=\bin))(thousand|million|billion|trillion|lakh|crore)(s?)\b"
     rf"|(?:[$€£¥₹]|\b(?:{_CODES}))[ '’]?(k|mm?|mn|mio|bn?|tn)\b"  # "£m"
     r"|(?:(?<=[(\[_])|(?<=, )|(?<=in )|^)(k|mm?|mn|mio|bn?)"  # "(M€)", "(bn)"
     r"(?= ?[$€£]| (?:usd|eur|gbp)|(?<=[no])(?:[)\]]|$))"
-    r"|(?<![0-9,./])(?<![0-9] )(?<!per )"  # "$'000", "x 1,000"
-    r"(000(?:,000)?|(?:(?<=[x×] )|(?<=[x×])|(?<=in ))1,?000(?:,?000)?)(?:['’]?s)?\b"
+    r"|(?<![0-9,./#-])(?<![0-9] )(?<!per )"  # "$'000" and "(x 1,000)", but not "PX1000" or "A000"
+    rf"((?:(?<![a-z])|{_AFTER_CODE})000(?:,000)?"
+    r"|(?:(?<=\b[x×] )|(?<=[(\[$€£][x×])|(?<=, [x×])|(?<=[ (]×)|(?<=\bin )|(?<=\bx)(?=1,)|(?<=[ (]× ))"
+    r"1,?000(?:,?000)?)(?:['’]?s)?\b"
 )
 _STATED = re.compile(rf"(?:^|[(\[,$€£¥₹'’]|\bin|\b(?:{_CODES}|dollars|euros))[ ]?$")
 _EXCEPT = re.compile(r"\b(?:except|excluding|other than)\b([^)]*)")
@@ -59,7 +56,7 @@ _PER_SOMETHING = re.compile(r"\bper[ -]\w+")
 _PAIR = re.compile(
     r"\b(?:n|no\.?|number|count|frequency)(?: of [\w ]+)?(?:/\w+)?,? ?[(\[](?:%|percent\w*)[)\]]|\bn,? ?%"
 )
-_PERCENT = re.compile(r"(?<![0-9])(?<![0-9] )(?:%|\bper ?cent(?:age)?s?\b(?! point))|_pct\b|\bpct_|_percent")
+_PERCENT = re.compile(r"(?<![0-9])(?<![0-9] )(?:%|\bper ?cent(?:age)?s?\b(?! point))| pct\b|\bpct ")
 _STATED_PERCENT = re.compile(
     r"[(\[] ?(?:%|per ?cent(?:age)?s?\b)|\bin (?:%|per ?cent)|\bas an? (?:%|percent)|, ?%|^%"
 )
@@ -101,6 +98,11 @@ def merge(hints: list[Hint]) -> Hint:
 
 def read_hint(text: str, prose: bool = False) -> Hint:
     """Read a header or label; or, with `prose`, a caption, where only what is plainly stated counts."""
+    if " " not in text and not text.istitle() and (words := name_words(text)) != text:
+        # One spelling for CamelCase, snake_case and SUM(amount).
+        text = "_".join(
+            [word.lower() if word[1:].islower() and word.istitle() else word for word in words.split()]
+        )
     if len(text) > MAX_HINT_CHARS:  # a scale is stated where a long text opens or closes
         text = f"{text[: MAX_HINT_CHARS // 2]} … {text[-MAX_HINT_CHARS // 2 :]}"
     if not _MARK(text):
@@ -112,7 +114,7 @@ def read_hint(text: str, prose: bool = False) -> Hint:
 
 @lru_cache(maxsize=4096)
 def _read(text: str, prose: bool) -> Hint:
-    lower = text.lower()
+    lower = text.lower().replace("_", " ")
     first_scale = _SCALE.search(lower)
     excepted = first_scale and _EXCEPT.search(lower, first_scale.end())
     stated = lower[: excepted.start()] + lower[excepted.end() :] if excepted else lower

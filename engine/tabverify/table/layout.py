@@ -8,7 +8,10 @@ from typing import NamedTuple
 from tabverify.errors import InputError
 from tabverify.table.headers import locate_headers, title_rows
 from tabverify.table.hints import is_unit_note, read_hint
+from tabverify.table.pairs import lists_pairs
+from tabverify.table.panels import named_panels, panel_rows
 from tabverify.table.sheet import AFFIXES, SAMPLE_ROWS, Shape, Sheet, shape_of
+from tabverify.table.wrapped import wrapped_labels
 
 MAX_LABEL_COLS = 3
 _NOTE = re.compile(
@@ -16,6 +19,7 @@ _NOTE = re.compile(
     r"|[a-e1-9][.)]? [A-Z]"
 )
 _RANK = re.compile(r"(?:#|no|nr|pos|position|rank|place|rk|index|id|s/?n|unnamed: 0|)\.?", re.I)
+_IDENTIFIER = re.compile(r"\w+(?:\(.*\))?")
 # Stub headings over attributes or line items, rather than over a list of like things.
 ATTRIBUTES = re.compile(
     r"(?:feature|attribute|characteristic|metric|spec|parameter|variable|propert|measure|indicator)", re.I
@@ -33,18 +37,26 @@ class Layout(NamedTuple):
     note_rows: tuple[int, ...]
     columns: tuple[int, ...]
     label_cols: tuple[int, ...]
+    panel_rows: tuple[int, ...] = ()  # further headers; one with a name in its first cell is a heading too
+    wrapped_rows: tuple[tuple[int, int], ...] = ()  # a line of a wrapped label, and the row that it names
 
 
 def lay_out(sheet: Sheet, header_rows: int | tuple[int, ...] | None) -> Layout:
+    if sheet.is_records and header_rows is not None:
+        return _lay_out_records(sheet, header_rows)
     grid = sheet.grid
     titles, headers = _top(sheet, header_rows)
     start = max([-1, *titles, *headers[:1]]) + 1
+    rows = [row for row in sheet.filled_rows(start) if row not in headers]
+    panels = panel_rows(sheet, headers, rows)
     # A header that is repeated further down, as on each printed page, is not data.
-    repeated = {grid[row] for row in headers if sheet.lone_cell(row) is None}
-    skipped = set(headers)
-    rows = [r for r in range(start, sheet.n_rows) if any(grid[r]) and r not in skipped]
+    repeated = {grid[row] for row in headers if sheet.lone_cell(row) != 0}
     first_texts = {line[0] for line in repeated}
     rows = [r for r in rows if r == rows[0] or grid[r][0] not in first_texts or grid[r] not in repeated]
+    if panels:
+        rows = sorted(set(rows).difference(panels))
+        if all(grid[row] in repeated for row in panels):
+            panels = []
     lone = {
         r: col for r in rows if (sheet.origins or "" in grid[r]) and (col := sheet.lone_cell(r)) is not None
     }
@@ -54,13 +66,46 @@ def lay_out(sheet: Sheet, header_rows: int | tuple[int, ...] | None) -> Layout:
         lone = {}
     notes = _notes(sheet, rows, lone, columns)
     rows = rows[: len(rows) - len(notes)]
-    headings = _headings(sheet, headers, rows, lone, columns) if lone else []
-    headings = sorted(headings + _panel_headers(sheet, headers, rows, lone, columns))
-    if headings:
-        skipped = set(headings)
-        rows = [r for r in rows if r not in skipped]
+    wrapped, headings = {}, []
+    if lone and not _has_database_names(sheet, headers):
+        wrapped = wrapped_labels(sheet, rows, lone, columns[0])
+        rows = [row for row in rows if row not in wrapped]
+        headings = _headings(sheet, headers, rows, lone, columns)
+        rows = sorted(set(rows).difference(headings))
+    headings = sorted(headings + named_panels(sheet, headers, panels, columns[0]))
     labels = _label_cols(sheet, headers, rows[:SAMPLE_ROWS], columns)
-    return Layout(*map(tuple, (titles, headers, headings, rows, notes, columns, labels)))
+    return Layout(
+        title_rows=tuple(titles),
+        header_rows=tuple(headers),
+        heading_rows=tuple(headings),
+        body_rows=tuple(rows),
+        note_rows=tuple(notes),
+        columns=tuple(columns),
+        label_cols=tuple(labels),
+        panel_rows=tuple(panels),
+        wrapped_rows=tuple(wrapped.items()),
+    )
+
+
+def _lay_out_records(sheet: Sheet, header_rows: int | tuple[int, ...]) -> Layout:
+    """No row of a query's result or a long DataFrame is a heading, however many of its cells are blank."""
+    headers = list(range(header_rows) if isinstance(header_rows, int) else header_rows)
+    start = headers[-1] + 1 if headers else 0
+    titles = [row for row in range(start) if row not in headers and any(sheet.grid[row])]
+    rows = sheet.filled_rows(start)
+    columns = list(range(sheet.n_cols))
+    notes = []
+    if sheet.is_long and len(columns) > 1 and rows and sheet.lone_cell(rows[-1]) == 0:  # read from a sheet
+        tail = list(rows[-SAMPLE_ROWS:])
+        notes = _notes(sheet, tail, {row: 0 for row in tail if sheet.lone_cell(row) == 0}, columns)
+        rows = rows[: len(rows) - len(notes)]
+    labels = _label_cols(sheet, headers, list(rows[:SAMPLE_ROWS]), columns)
+    return Layout(tuple(titles), tuple(headers), (), tuple(rows), tuple(notes), tuple(columns), tuple(labels))
+
+
+def _has_database_names(sheet: Sheet, headers: list[int]) -> bool:
+    names = sheet.grid[headers[0]] if len(headers) == 1 else ("",)
+    return all(_IDENTIFIER.fullmatch(name) for name in names) and any("_" in name for name in names)
 
 
 def check_header_rows(header_rows: object, n_rows: int) -> int | tuple[int, ...] | None:
@@ -81,13 +126,15 @@ def _top(sheet: Sheet, given: int | tuple[int, ...] | None) -> tuple[list[int], 
     """The title rows and the header rows."""
     titles, start = title_rows(sheet)
     if given is None:
-        return titles, locate_headers(sheet, start)
+        return titles, [] if lists_pairs(sheet, start) else locate_headers(sheet, start)
     if isinstance(given, int):
         return titles, [row for row in range(start, sheet.n_rows) if any(sheet.grid[row])][:given]
     if not given:
         return [], []
     headers = [row for row in given if row >= start and any(sheet.grid[row])]
     if not headers:  # the markup holds only a title, or blanks as in a Markdown table without a header
+        if lists_pairs(sheet, start, is_marked=True):
+            return titles, []
         headers = locate_headers(sheet, start)
         if titles and not headers:
             return [row for row in titles if row < given[0]], [row for row in titles if row in given]
@@ -102,8 +149,9 @@ def _columns(sheet: Sheet, headers: list[int], rows: list[int], lone: dict[int, 
     ]
     if all(content):
         return list(range(sheet.n_cols))
+    own_rows = set(rows)
     for row, col in dict.fromkeys(sheet.origins.values()):  # text merged over columns that have no other
-        if headers and row > headers[-1] and row not in lone and grid[row][col] not in AFFIXES:
+        if row in own_rows and row not in lone and grid[row][col] not in AFFIXES:
             end = col
             while across(row, end):
                 end += 1
@@ -187,26 +235,6 @@ def _headings(
         if is_heading:
             headings.append(row)
     return headings
-
-
-def _panel_headers(
-    sheet: Sheet, headers: list[int], rows: list[int], lone: dict[int, int], columns: list[int]
-) -> list[int]:
-    """Unlabelled periods or words amid the figures: the header of a second table, stacked below."""
-    grid, stub = sheet.grid, columns[0]
-    if not headers or grid[headers[-1]][stub] or len(rows) > 4 * SAMPLE_ROWS:
-        return []
-    found = []
-    for row in rows[1:-1]:
-        if not grid[row][stub] and row not in lone:
-            cols = [col for col in columns if grid[row][col]]
-            if (
-                all(shape_of(grid[row][col]) in (Shape.PERIOD, Shape.TEXT) for col in cols)
-                and any(grid[row][col] not in AFFIXES and sheet.holds_figures(col, rows) for col in cols)
-                and any(shape_of(grid[r][c]) is shape_of(grid[row][c]) for r in headers for c in cols)
-            ):
-                found.append(row)
-    return found
 
 
 def _label_cols(sheet: Sheet, headers: list[int], rows: list[int], columns: list[int]) -> list[int]:

@@ -11,7 +11,7 @@ _FUNCTIONS = word_set(
 _NOISE = re.compile(r"\b[a-z][a-z0-9]?\.(?=[A-Za-z_]{2})|, ?[0-9]+$|^\*$|^1$|[`\"]")  # alias, ", 2", "*"
 _PIECE = re.compile(r"[A-Z]o[A-Z](?![a-z])|[QH][1-4](?![0-9])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
 _WHOLE_PIECE = re.compile(r"[A-Za-z]{3,}|[A-Z]{2}|[QH][1-4]|(?:19|20)[0-9][0-9]")
-_SHORT_WORDS = word_set("id is of to by at on in no up")
+_SHORT_WORDS = word_set("id is of to by at on in no up ms kg km cm mm mb gb")
 
 
 def name_words(text: str) -> str:

@@ -16,7 +16,7 @@ def is_transposed(sheet: Sheet, layout: Layout, read: Read) -> bool:
     """An attribute keeps one form, so transposed cells resemble their row more than their column."""
     cols = [col for col in layout.columns if col > layout.label_cols[-1]][:_SAMPLE]
     rows = layout.body_rows[:_SAMPLE]
-    if len(cols) < 2 or len(rows) < 2:
+    if len(cols) < 2 or len(rows) < 2 or sheet.is_long:
         return False
 
     if any(

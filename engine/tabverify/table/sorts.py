@@ -21,7 +21,7 @@ _SORTS: tuple[tuple[Sort, str], ...] = (
     ("", r"\bnumerator\b|\b(?:income|earnings|loss)\b.* (?:used (?:in|for|to)|for (?:basic|diluted))\b"),
     ("shares", r"(?:weighted|average|number of|diluted|basic|outstanding)\b(?!.*\bper\b).*\bshares\b"),
     ("shares", r"\bshares (?:outstanding|used|in issue)|^(?:common |ordinary )?shares$"),
-    ("shares", r"^weighted.*\bshares\b|\bdenominator\b"),
+    ("shares", r"^weighted.*\bshares\b|\bdenominator\b|\bnumber of (?:\w+ )?(?:options|rsus|warrants)$"),
     ("per", r"\bper[ -](?!cent|annum|year|month|quarter|the|books|consolidated|financial|balance)\w"),
     ("per", r"\b(?:eps|dps|arpu)\b|\b(?:share|stock|average|unit|exercise|selling) price|grant.date fair"),
     ("price", r"\b(?:price|basic|diluted)$|^dividends? (?:declared|paid)$"),

@@ -3,7 +3,8 @@
 import re
 from enum import IntEnum
 
-from tabverify.table.hints import MONEY_WORDS
+from tabverify.table.names import name_words
+from tabverify.values.measures import MONEY_WORDS
 
 _ASIDE = re.compile(r" ?\([^()]*\)|[^\w %&/-]|[⁰¹²³⁴-⁹ᵃ-ᶻ]")
 _CUE = re.compile(
@@ -50,7 +51,7 @@ class Name(IntEnum):
 
 def bare(label: str) -> str:
     """A label in lower case, without asides, marks and punctuation."""
-    return _ASIDE.sub("", label[:200].lower().replace("_", " ")).strip()
+    return _ASIDE.sub("", name_words(label[:200]).lower()).strip()
 
 
 def name_of(label: str) -> Name:

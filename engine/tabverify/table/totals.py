@@ -1,18 +1,23 @@
 """Find the rows and columns that total or summarise others, by their names and by their arithmetic."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Sequence
+
+import numpy as np
 
 from tabverify.table import total_names as names
 from tabverify.table.hints import is_unit_note
 from tabverify.table.layout import Layout
 from tabverify.table.sheet import SAMPLE_ROWS, Read, Sheet
 from tabverify.table.total_names import Name, name_of
+from tabverify.table.written import Written
 from tabverify.values import Value
 
-MAX_STATEMENT_LINES = 150  # a longer table is a list: only its name makes a line a total there
+MAX_STATEMENT_LINES = 150  # a longer table is a list, where no line is a difference or a sum of sums
 _MAX_ADDENDS = 60
 _WRONG = -1.0
+_LEAST_RUN = 5  # a sum of so many lines is far larger than each, and seldom chance
 
 
 def _amount(value: Value | None) -> float:
@@ -21,14 +26,17 @@ def _amount(value: Value | None) -> float:
 
 def _agreement(total: Value | None, amounts: Sequence[float]) -> float | None:
     """How many digits agree if the amounts sum to the total within rounding; None if that shows nothing."""
+    return _agreed_digits(total, sum(amounts), len(amounts) - amounts.count(0.0))
+
+
+def _agreed_digits(total: Value | None, added: float, count: int) -> float | None:
     if total is None or not _amount(total):
         return None
-    count = len(amounts) - amounts.count(0.0)
     unit = (total.step or 1.0) * total.scale
-    error, size = abs(sum(amounts) - total.amount) / unit, abs(total.amount) / unit
+    error, size = abs(added - total.amount) / unit, abs(total.amount) / unit
     if not error <= (0.01 if size < 100 else math.sqrt(count) * 0.75):
         return None if total.unit == "%" or not count else _WRONG
-    return len(f"{size:.0f}".rstrip("0")) - (error >= 0.01) if count > 1 else 0.0
+    return len(f"{size:.0f}".rstrip("0")) - (error >= 0.01) * len(f"{error:.0f}") if count > 1 else 0.0
 
 
 def _convincing(digits: list[float | None], name: Name) -> bool:
@@ -43,8 +51,9 @@ def _convincing(digits: list[float | None], name: Name) -> bool:
 class _Rows:
     """Walks down the body, keeping the lines that no total has yet gathered."""
 
-    def __init__(self, sheet: Sheet, layout: Layout, read: Read) -> None:
-        self.grid, self.layout, self.read = sheet.grid, layout, read
+    def __init__(self, sheet: Sheet, layout: Layout, written: Written) -> None:
+        self.sheet, self.grid, self.layout = sheet, sheet.grid, layout
+        self.written, self.read = written, written.read
         self.body = layout.body_rows
         self.is_short = len(self.body) <= MAX_STATEMENT_LINES
         self.stubs = [col for col in layout.columns if col <= layout.label_cols[-1]]
@@ -57,7 +66,8 @@ class _Rows:
     def walk(self) -> dict[int, int]:
         body, headings = self.body, set(self.layout.heading_rows)
         heading, block = "", 0
-        for at, row in enumerate(body):
+        for at in self._candidates() if self.sheet.is_long else range(len(body)):
+            row = body[at]
             if row - 1 in headings:
                 heading, block = next(filter(None, self.grid[row - 1])), at
             name, label = self._name(row)
@@ -82,10 +92,83 @@ class _Rows:
                 if closes or self._is_named_total(at, name, label, heading, near, is_last):
                     self.reach[row] = row
             self.open.append(row)
+        if len(body) > _LEAST_RUN:
+            self._long_runs()
         # Where hardly any other rows exist, "Mean" and "Median" are the data.
         if len(body) - len(self.reach) - len(self.summaries) >= 2:
             self.reach.update({row: row for row in self.summaries})
         return self.reach
+
+    def _candidates(self) -> list[int]:
+        """The places in a long body that are worth a look: its ends, its sections' and its named totals."""
+        sheet, body = self.sheet, self.body
+        rows = [*body[:3], *body[-8:], *(row + 1 for row in self.layout.heading_rows)]
+        for col in self.stubs:
+            if sheet.kind(col):
+                continue
+            sample = sheet.sample(col, body)
+            if 2 * len(set(sample)) <= len(sample):
+                rows += sheet.rows_where(
+                    col, lambda text: names.bare(text) == "all" or "total" in text.lower()
+                )
+            else:
+                rows += sheet.rows_with("total", col)
+        places = ((bisect_left(body, row), row) for row in set(rows))
+        return sorted(at for at, row in places if at < len(body) and body[at] == row)
+
+    def _long_runs(self) -> None:
+        """Find the sums of many lines, whatever their names: from the last sum on, and of the whole table."""
+        body = self.body
+        for at, near in ((len(body) - 1, body[-9:-1]), (0, body[1:9])):
+            if self.is_short and self.reach.get(body[at], body[at]) != body[at]:
+                continue
+            cols = [col for col in self.cols[:8] if self._stands_out(body[at], near, col)]
+            if not cols or body[at] in self.summaries:
+                continue
+            rows = np.array(body) if len(body) != body[-1] - body[0] + 1 else np.arange(body[0], body[-1] + 1)
+            if at and len(body) > _MAX_ADDENDS:
+                self._subtotals(rows, cols[0])
+            lines = rows[~np.isin(rows, [body[at], *self.reach, *self.summaries])]
+            if self._confirms_run(body[at], lines):
+                self.reach[body[at]] = body[0]
+
+    def _stands_out(self, row: int, near: Sequence[int], col: int) -> bool:
+        size = abs(_amount(self.read(row, col)))
+        return bool(size) and 2 * sum(size > 3 * abs(_amount(self.read(r, col))) for r in near) > len(near)
+
+    def _subtotals(self, rows: np.ndarray, col: int) -> None:
+        amounts = np.nan_to_num(self.written.amounts(col)[rows])
+        before = np.cumsum(amounts) - amounts
+        last = self.read(self.body[-1], col)
+        unit = last.step * last.scale if last else 1.0
+        start, at, width = 0, _LEAST_RUN, 256
+        while at < len(rows):  # windows that double keep the search linear
+            end = min(at + width, len(rows))
+            errors = np.abs(before[at:end] - before[start] - amounts[at:end])
+            slack = unit * np.sqrt(np.arange(at - start, end - start))
+            hits = np.flatnonzero((errors <= slack) & (np.abs(amounts[at:end]) > 10 * slack))[:4] + at
+            found = next(
+                (hit for hit in hits.tolist() if self._confirms_run(rows[hit], rows[start:hit])), None
+            )
+            if found is None:
+                at, width = end, 2 * width
+            else:
+                self.reach[self.body[found]] = self.body[start]
+                start, at, width = found + 1, found + 1 + _LEAST_RUN, 256
+
+    def _confirms_run(self, row: int, lines: np.ndarray) -> bool:
+        digits = []
+        for col in self.cols[:8] if len(lines) >= _LEAST_RUN else ():
+            total = self.read(int(row), col)
+            if _amount(total):
+                amounts = np.nan_to_num(self.written.amounts(col)[lines])
+                # In a series that doubles, each line is about the sum of those before it.
+                if (
+                    not math.isclose(2 * amounts[-1], _amount(total), rel_tol=0.01)
+                    or amounts[-1] != 2 * amounts[-2]
+                ):
+                    digits.append(_agreed_digits(total, float(amounts.sum()), int(np.count_nonzero(amounts))))
+        return sum(d for d in digits if d and d > 0) >= 4 + digits.count(_WRONG)
 
     def _name(self, row: int) -> tuple[Name, str]:
         line = self.grid[row]
@@ -110,6 +193,8 @@ class _Rows:
         if words.startswith("total "):
             if names.totals_money(words) or names.names_section(label, heading):
                 return True
+            if at and self._repeats_figures(row, body[at - 1]):  # the total of one line
+                return True
             could_close = names.totals_a_count(words) or (is_last and not label.istitle())
             if could_close and len(near) > 1 and self._dominates(row, near):
                 return True
@@ -118,6 +203,10 @@ class _Rows:
             if topic and names.stems(label) <= names.stems(topic):
                 return True
         return at == 0 and self.is_short and self._confirms(row, body[1:], Name.LIKELY)
+
+    def _repeats_figures(self, row: int, above: int) -> bool:
+        amounts = [_amount(self.read(row, col)) for col in self.cols]
+        return any(amounts) and amounts == [_amount(self.read(above, col)) for col in self.cols]
 
     def _gathers(self, row: int, name: Name) -> int:
         """How many of the open lines this row is the sum or difference of."""
@@ -171,9 +260,9 @@ class _Rows:
         return 2 * wins > len(sizes)
 
 
-def total_rows(sheet: Sheet, layout: Layout, read: Read) -> dict[int, int]:
+def total_rows(sheet: Sheet, layout: Layout, written: Written) -> dict[int, int]:
     """Each total row, with the first row that it is seen to add up, or else itself."""
-    return _Rows(sheet, layout, read).walk() if len(layout.body_rows) > 1 else {}
+    return _Rows(sheet, layout, written).walk() if len(layout.body_rows) > 1 else {}
 
 
 def total_cols(sheet: Sheet, layout: Layout, paths: Sequence[Sequence[str]], read: Read) -> frozenset[int]:

@@ -10,6 +10,7 @@ _MONTH_NAMES = "january february march april may june july august september octo
 MONTH_NAMES = _MONTH_NAMES.split()
 MONTHS = {name[:size]: n for n, name in enumerate(MONTH_NAMES, 1) for size in (3, 9)} | {"sept": 9}
 PERIOD_WORDS = frozenset({"q", "h", "fy", "fiscal", "financial", "first", "second", "third", "fourth"})
+DAY_SECONDS = 86400
 NO_YEAR = 4  # a leap year that no real date has, so that dates without a year still sort
 
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)([a-z]{0,6})\b"
@@ -43,6 +44,8 @@ _CLOCK = re.compile(
     r"(?: ?([ap])(?:m\b|\.m\b\.?))?(?![0-9]|:[0-9])",
     re.I,
 )
+_TIME_AFTER_DAY = re.compile(r"T|,? (?:at )?(?=[0-9]{1,2}(?::[0-9]| ?[ap]\.?m\b))", re.I)
+_ZONE = re.compile(r"Z\b|[+-][01][0-9](?::?[0-9]{2})?\b| (?:UTC|GMT)\b")
 # What follows the first digits of any date or time: most figures fail this one quick test.
 _AFTER_DIGITS = re.compile(r"[0-9]{1,4}(?: ?[-–/:]|\.[0-9]+(?:\.| ?[ap])|\.? ?[adfhjmnopqs]|rd|th)", re.I)
 
@@ -56,6 +59,13 @@ def date_value(year: int | None, month: int | None, day: int | None, unit: str =
     months = first.month - 1 + {"Q": 3, "H": 6}.get(unit, 1 if month else 12)
     days = 1 if day else (datetime.date(first.year + months // 12, months % 12 + 1, 1) - first).days
     return Value("date", float(first.toordinal()), step=float(days), unit=unit, date=(year, month, day))
+
+
+def day_value(ordinal: float) -> Value | None:
+    """The day that an ordinal falls on, with any fraction as its time."""
+    moment = datetime.datetime.min + datetime.timedelta(seconds=round((ordinal - 1) * DAY_SECONDS))
+    found = read_date(moment.isoformat(), 0)
+    return found and found[0]
 
 
 def _year(text: str | None) -> int | None:
@@ -143,4 +153,29 @@ def read_date(text: str, start: int) -> tuple[Value, int] | None:
         value = _part_of_year(match[1], match[2])
     elif match := _CLOCK.match(text, start):
         value = _clock(match)
-    return (value, match.end()) if value and match else None
+    if not value or not match:
+        return None
+    is_day = value.date and value.date[0] and value.date[2] and not value.extras
+    return (_with_time(value, text, match.end()) if is_day else None) or (value, match.end())
+
+
+def _with_time(day: Value, text: str, end: int) -> tuple[Value, int] | None:
+    """A day with the time that follows it, on the clock as written."""
+    joint = _TIME_AFTER_DAY.match(text, end)
+    match = joint and _CLOCK.match(text, joint.end())
+    if not match or not (time := _clock(match)) or (time.kind != "time" and not match[3]):
+        return None
+    seconds = time.number * (60 if time.kind == "time" else 1)
+    if seconds >= DAY_SECONDS:
+        return None
+    zone = _ZONE.match(text, match.end()) if match[3] or text[match.end() :][:1] != "-" else None
+    end = zone.end() if zone else match.end()
+    if not seconds:  # how programs write a plain date
+        return day, end
+    step = (1 if match[3] else 60) / DAY_SECONDS
+
+    def at_time(value: Value) -> Value:
+        clock = Value("time", seconds / 60, step=step * DAY_SECONDS / 60)
+        return value._replace(number=value.number + seconds / DAY_SECONDS, step=step, extras=(clock,))
+
+    return at_time(day)._replace(other=day.other and at_time(day.other)), end

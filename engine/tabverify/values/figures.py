@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 
+from tabverify.values.measures import in_millions
 from tabverify.values.numerals import NUMERAL, PLAIN_DIGITS, SUPERSCRIPTS, read_numeral
 from tabverify.values.units import (
     CURRENCIES,
@@ -16,6 +17,7 @@ from tabverify.values.units import (
 )
 from tabverify.values.value import Value
 
+FIRST_YEAR, LAST_YEAR = 1800, 2100
 MINUS = "-−–—‐‑‒﹣－"
 VULGAR = "½⅓⅔¼¾⅕⅛⅜⅝⅞"
 POWER = rf"(?:[⁻⁺]?[{SUPERSCRIPTS}]{{1,3}}| ?\^ ?[({{]?[-−–+]?[0-9]{{1,3}}[)}}]?)"
@@ -31,6 +33,7 @@ _FIGURE = re.compile(
     rf"| ?[-−–] ?[0-9]{{1,3}}| [0-9]{{1,2}}$))?)"
 )
 _INTEGER = re.compile(r"[0-9]+")
+_INCHES = re.compile(r" ?[0-9]")
 _CLOSE = re.compile(r" ?\)")
 _WORD = re.compile(r"( ?|-)([^\W\d_]+)(?![^\W_]|-[A-Za-z]{2})")
 _UNIT_WORD = r"[A-Za-zµμł]+(?:[²³]|(?<=m)[23]\b)?"
@@ -48,9 +51,13 @@ _ORDINAL_ENDINGS = frozenset({"st", "nd", "rd", "th"})
 _WEAK_UNITS = frozenset({"in", "d", "y", "t", "l", "x", "second", "bar", "sterling"})
 
 
-def is_year(value: Value) -> bool:
-    """Whether a value could be a bare year."""
-    return 1800 <= value.number <= 2100 and value[:1] + value[2:7] == ("number", 1, 1, False, "", "")
+def is_year(figure: Value | str | float) -> bool:
+    """Whether a value, a word or a number could be a bare year."""
+    if isinstance(figure, Value):
+        return figure[:1] + figure[2:7] == ("number", 1, 1, False, "", "") and is_year(figure.number)
+    if isinstance(figure, str):
+        return len(figure) == 4 and figure.isascii() and figure.isdigit() and is_year(int(figure))
+    return FIRST_YEAR <= figure <= LAST_YEAR and figure % 1 == 0
 
 
 def read_figure(text: str, start: int, decimal: str, accounting: bool) -> tuple[Value, int] | None:
@@ -77,13 +84,21 @@ def read_figure(text: str, start: int, decimal: str, accounting: bool) -> tuple[
         if not inside or not close:
             return None
         value, end = inside[0], close.end()
-        if not (accounting or (match["inner"] and match["currency"]) or text.startswith("%", end)):
+        # An aside never leaves its scale or percent sign outside the bracket.
+        after = _WORD.match(text, end)
+        is_suffixed = text.startswith("%", end) or (after and after[2].lower() in SCALE_WORDS)
+        if not (accounting or (match["inner"] and match["currency"]) or is_suffixed):
             return None
         negative = negative or not sign
     found = read_suffix(value, text, end)
-    if found and negative and value.number:
-        return found[0]._replace(number=-found[0].number), found[1]
-    return found
+    if not found:
+        return None
+    value, end = found
+    if negative and value.number:
+        value = value._replace(number=-value.number)
+    if value.unit == "m" and not value.scaled and text[end - 1] == "m" and text[end - 2].isdigit():
+        value = value.or_else(in_millions(value), f"{text[start:end]} may be metres or millions")
+    return value, end
 
 
 def _size(match: re.Match[str], decimal: str) -> Value | None:
@@ -154,6 +169,8 @@ def _with_unit(value: Value, match: re.Match[str], text: str) -> tuple[Value, in
     if symbol:
         if symbol in MONEY and text[match.end(2) : match.end(2) + 1].isdigit():
             return None  # it opens the next figure
+        if symbol == "′" and value.number in (3, 5) and not _INCHES.match(text, match.end(2)):
+            return None  # an end of a strand of DNA
         if symbol == "%" and points:
             return value._replace(unit="pp"), match.end()
         names = [(symbol.replace(" ", ""), match.end(2))]
@@ -167,6 +184,8 @@ def _with_unit(value: Value, match: re.Match[str], text: str) -> tuple[Value, in
             return value._replace(scale=0.01, scaled=True, unit=HUNDREDTHS[name.lower()]), end
         unit = unit_named(name)
         if not unit or (value.unit in MONEY and unit not in MONEY) or value.unit in ("ordinal", "x"):
+            continue
+        if gap == "-" and name in ("K", "M"):  # "Form 10-K"
             continue
         if name in _WEAK_UNITS and gap and text[end : end + 2].strip(" .,;)")[:1].isalnum():
             continue

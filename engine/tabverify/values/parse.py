@@ -4,7 +4,7 @@ import re
 
 from tabverify.values.dates import date_value
 from tabverify.values.figures import MINUS, is_year
-from tabverify.values.scan import BOUNDS, STARTING_WORDS, read_value, scan_values, share_suffix
+from tabverify.values.scan import BOUNDS, STARTING_WORDS, read_value, scan_values, share_suffix, with_bound
 from tabverify.values.units import CURRENCIES, CURRENCY_PATTERN, convert
 from tabverify.values.value import Bound, Value
 
@@ -99,20 +99,18 @@ def _parse(text: str, decimal: str) -> Value | None:
             return None
     value, end = read
     if opening[1]:
-        value = value._replace(bound=_WORD_BOUNDS.get(opening[1].lower(), ""))
+        value = with_bound(value, _WORD_BOUNDS.get(opening[1].lower(), ""))
     if end == len(text):
         return value
     if text[end:] in ("-", "−") and value.kind == "number" and not is_year(value):  # as ledgers write it
         return value._replace(number=-abs(value.number))
     if open_end := _OPEN_END.match(text, end):
-        return value._replace(bound="<=" if open_end[1] in ("less", "under", "below", "fewer") else ">=")
+        return with_bound(value, "<=" if open_end[1] in ("less", "under", "below", "fewer") else ">=")
     return _with_rest(value, text, start, end, decimal)
 
 
 def _with_rest(value: Value, text: str, start: int, end: int, decimal: str) -> Value | None:
     """Take further figures as extras. More than marks and a word or two makes the cell plain text."""
-    if value.kind == "date" and text[end] == "T":
-        text = f"{text[:end]} {text[end + 1 :]}"
     further = scan_values(text, decimal, end)
     gaps = zip([end, *(f[1] for f in further)], [*(f[0] for f in further), len(text)], strict=True)
     rest = _BRACKETED.sub("", " ".join(text[a:b] for a, b in gaps))
@@ -130,7 +128,9 @@ def _with_rest(value: Value, text: str, start: int, end: int, decimal: str) -> V
     factor = convert(second, value.unit) if value.unit and second.unit else None
     if factor and factor < 1 and text[end : further[0][0]] in ("", " ") and value.step == 1:
         # "5 ft 11 in" and "1 h 30 min" are one quantity.
-        return value._replace(number=value.number + second.number * factor, step=factor, extras=extras[1:])
+        return value.settled()._replace(
+            number=value.number + second.number * factor, step=factor, extras=extras[1:]
+        )
     if value.kind == "date" and not value.unit and value.date and second.date and not value.date[0]:
         value = _in_year_of(value, second)
     return value._replace(extras=value.extras + extras)

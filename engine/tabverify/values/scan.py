@@ -4,6 +4,7 @@ import re
 
 from tabverify.values.dates import MONTHS, PERIOD_WORDS, read_date
 from tabverify.values.figures import MINUS, VULGAR, is_year, read_figure, read_suffix
+from tabverify.values.measures import in_millions, metres_or_millions
 from tabverify.values.units import CURRENCY_PATTERN, MONEY
 from tabverify.values.value import Bound, Value
 from tabverify.values.words import FIRST_WORDS, read_words
@@ -35,6 +36,7 @@ _COPULA = re.compile(r"\b(?:of|is|was|were|be|to|from|than) $", re.I)
 _BEFORE_MONTH = re.compile(
     r"\b(?:in|of|on|by|for|from|to|and|since|until|before|after|during|than|between) $", re.I
 )
+_NEARBY = 60  # characters within which a word speaks of a figure
 _ITEM = re.compile("[0-9]{1,4}")
 _LIST = re.compile(rf"{_ITEM.pattern}(?:,{_ITEM.pattern}){{2,}}")
 _RANGE = re.compile(rf" ?(?:[{MINUS}~±]|\+/-) ?| to ")
@@ -56,7 +58,7 @@ def scan_values(text: str, decimal: str = ".", start: int = 0) -> list[Found]:
                 continue
         elif kind == "bound":
             read = read_value(text, at, decimal) if at < len(text) else None
-            read = read and (read[0]._replace(bound=BOUNDS[match["bound"]]), read[1])
+            read = read and (with_bound(read[0], BOUNDS[match["bound"]]), read[1])
         elif kind == "mark" and match[0] in MINUS + "+" and not _is_sign(text, begin, found):
             continue
         else:
@@ -70,6 +72,8 @@ def scan_values(text: str, decimal: str = ".", start: int = 0) -> list[Found]:
                 at = _skip_name(text, at)
         if read:
             value, at = read
+            if value.other and value.unit == "m":
+                value = metres_or_millions(value, _words_about(text, begin, at, found))
             if found:
                 found[-1], value = share_suffix(found[-1], value, text, begin)
             found.append((begin, at, value))
@@ -102,6 +106,18 @@ def read_value(text: str, start: int, decimal: str, accounting: bool = False) ->
     if words := read_words(text, start):
         return words if words[0].unit else read_suffix(words[0], text, words[1])
     return read_figure(text, start, decimal, accounting)
+
+
+def _words_about(text: str, start: int, end: int, found: list[Found]) -> str:
+    """The words near a figure, less those of the figure before it: "10m users in a 10m pool"."""
+    first = max(start - _NEARBY, 0)
+    if found and not is_year(found[-1][2]) and len(between := text[found[-1][1] : start].split()) > 1:
+        first = max(first, text.index(between[0], found[-1][1]) + len(between[0]))
+    return text[first : end + _NEARBY // 3].lower()
+
+
+def with_bound(value: Value, bound: Bound) -> Value:
+    return value._replace(bound=bound, other=value.other and value.other._replace(bound=bound))
 
 
 def _skip_name(text: str, at: int) -> int:
@@ -157,4 +173,6 @@ def share_suffix(previous: Found, value: Value, text: str, begin: int) -> tuple[
         first = first._replace(scale=value.scale, scaled=True)
     if not first.unit and value.unit not in ("ordinal", "fraction") and first.scale == value.scale:
         first = first._replace(unit=value.unit)
+        if value.other and value.unit == "m":
+            first = first.or_else(in_millions(first), value.doubt)
     return (start, end, first), value

@@ -11,7 +11,7 @@ class Value(NamedTuple):
     """A figure as it was written: its size, its precision and what it measures."""
 
     kind: Kind  # nil is a dash: number 0.0
-    number: float  # signed and unscaled; a date's is the ordinal of its first day, a time's is minutes
+    number: float  # signed and unscaled; a date's is an ordinal in days, a time's is minutes
     scale: float = 1.0
     step: float = 1.0  # unscaled size of the last written digit; 0 for an exact fraction; a date's days
     scaled: bool = False  # the scale is in the text itself, not taken from context
@@ -30,3 +30,7 @@ class Value(NamedTuple):
     def or_else(self, other: "Value", doubt: str) -> "Value":
         """This reading, with a second that is as possible."""
         return self._replace(other=other, doubt=doubt)
+
+    def settled(self) -> "Value":
+        """This reading alone."""
+        return self._replace(other=None, doubt="") if self.other else self

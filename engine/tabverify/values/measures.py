@@ -1,0 +1,29 @@
+"""What the words around a figure say that it measures."""
+
+import re
+
+from tabverify.values.value import Value
+
+MONEY_WORDS = re.compile(
+    "revenue|sales|income|profit|cost|expens|earning|asset|liabilit|debt|cash|ebit|budget|turnover|spend|"
+    "gdp|value|amount|capital|market cap|funding|loss|price|fee|salar|worth|gross|export|import|invest|"
+    "equity|tax|deposit|loan"
+)
+COUNT_WORDS = re.compile(
+    r"popul|user|viewer|param|token|share|unit|passenger|visitor|subscriber|customer|people|request"
+)
+_LENGTH_WORDS = re.compile(
+    r"length|height|depth|width|distance|elevation|altitude|metre|meter\b(?<!parameter)"
+    r"|\b(?:tall|deep|wide|span|race|sprint|hurdles|relay|freestyle)|m (?:long|high|above|below|away)\b"
+)
+
+
+def in_millions(value: Value) -> Value:
+    return value._replace(unit="", scale=1e6, scaled=True, other=None, doubt="")
+
+
+def metres_or_millions(value: Value, words: str) -> Value:
+    """Settle "10m" by the words about it, in lower case. It stays as it is where they do not tell."""
+    if _LENGTH_WORDS.search(words):
+        return value.settled()
+    return in_millions(value) if MONEY_WORDS.search(words) or COUNT_WORDS.search(words) else value
