@@ -83,6 +83,7 @@ def test_scale_reaches_only_amounts(caption, label, cell, amount, unit):
         ("Cases x 1,000", "9", 9e3, ""),
         ("USD000", "9", 9e3, "$"),
         ("Revenue", "10m", 10e6, ""),
+        ("Revenue", "10 m", 10e6, ""),
         ("Depth", "10m", 10, "m"),
     ],
 )

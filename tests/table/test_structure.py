@@ -20,6 +20,7 @@ from tabverify import Table
         ("Dose|10|20|50 // Ash|3|9|4 // Elm|8|2|7", (0,)),
         ("||Ships|Ships // ||In|Out // Land|Port|| // UK|Oban|1.5|2 // UK|Hull|3.5|4", (0, 1, 2)),
         ("Ash|5 // Elm|7 // Oak|4", ()),
+        ("|Change in|Number of // Step|income|loans // Up|5|4 // Down|3|2", (0, 1)),
         ("Van report|| // || // Van|Miles|Seats // Ash|800|3", (2,)),
     ],
 )
@@ -125,6 +126,7 @@ def test_stacked_header_heads_the_rows_under_it(build):
         ("Heat|187|5 // Alien|104|8 // Total Recall|261|9", set()),
         ("Age|61|63 // Total cholesterol|190|201 // Pulse|70|72", set()),
         ("Shell|380|9 // Total|260|7 // Eni|130|3 // Repsol|70|2", set()),
+        ("Up|3,522|3,522 // Twice|7,043|7,043 // Thrice|10,565|10,565", set()),
         ("Ada|3|1 // Ben|5|3 // Cy|8|4", set()),
         ("One|12.99|1.37 // Two|25.98|2.74 // Three|38.97|4.11", set()),
         ("Mean|5|6 // Median|4|7 // Max|9|9 // Min|1|2", set()),
@@ -178,6 +180,17 @@ def test_an_unnamed_total_is_found_at_any_length(size, width):
     assert not Table([header, *rows]).total_rows
     assert Table([header, *rows, total]).total_rows == {size + 1}
     assert Table([header, total, *rows]).total_rows == {1}
+
+
+def test_one_column_shows_that_its_last_line_is_a_total(build):
+    assert build("|2024 // Claims|8,412 // Recoveries|4,288 // Other|387 // Liability|13,087").total_rows == {
+        4
+    }
+    assert build("|2024 // Pools|42 // Total held|42").total_rows == {2}
+
+
+def test_footnote_marks_beside_the_figures_are_no_column(build):
+    assert build("Name|Pay||Bonus // Ada|400||5 // Ben|350|(3)|7 // Cy|90||1").columns == (0, 1, 3)
 
 
 def test_a_series_that_doubles_has_no_total():

@@ -59,7 +59,7 @@ class Context:
         line = UNNAMED_ROW if col in self._label_cols else self._around.row(row)
         if value.number < 0 and value.unit not in MONEY and self._is_not_negative(row, col, column, line):
             value = value._replace(number=-value.number)
-        if value.other and value.unit == "m":
+        if value.unit == "m" and not value.scaled:
             value = self._metres_or_millions(value, row, col, column, line)
         if column.is_plain and line.is_plain:
             return value
@@ -131,6 +131,8 @@ class Context:
         table = self._table
         if "m" in (column.hint.unit, line.own.unit):
             return value.settled()
+        if column.currency or column.hint.unit in MONEY:
+            return in_millions(value)
         value = metres_or_millions(value, f"{column.heading} {line.name}")
         if not value.other:
             return value
@@ -140,11 +142,13 @@ class Context:
             else [(r, col) for r in table.body_rows[:20]]
         )
         others = [other for cell in near if (other := self._written.read(*cell))]
-        if column.currency or column.hint.unit in MONEY or any(other.scaled for other in others):
+        if any(other.scaled for other in others):
             return in_millions(value)
         if any(other.unit in ("m", "km", "cm", "ft") and not other.other for other in others):
             return value.settled()
-        return metres_or_millions(value, table.caption[:600].lower())
+        # A caption speaks of every column, so its "revenue" may be another's.
+        by_caption = metres_or_millions(value, table.caption[:600].lower())
+        return by_caption if by_caption.unit == "m" or len(table.columns) <= 2 else value
 
     def _is_not_negative(self, row: int, col: int, column: Column, line: Row) -> bool:
         """Whether "(0.275)" is a standard error or the like, rather than a negative amount."""

@@ -49,7 +49,10 @@ class FrameSheet(Sheet):
         column = self._columns[col]
         if column.kind == "string":
             return (np.flatnonzero(column.contains(word)) + len(self._header)).tolist()
-        return [] if column.kind else self.rows_where(col, lambda text: word in text.lower())
+        if column.kind:
+            return []
+        cells = enumerate(column.scalars(slice(None)), len(self._header))
+        return [row for row, cell in cells if isinstance(cell, str) and word in cell.lower()]
 
     def filled_rows(self, start: int) -> Sequence[int]:
         blank = np.ones(self.n_rows, dtype=bool)

@@ -6,7 +6,7 @@ from typing import Any
 
 from tabverify import limits
 from tabverify.errors import InputError, LimitError
-from tabverify.table.typed import Number, Typed, typed_text
+from tabverify.table.typed import Number, Typed, float_text, typed_text
 
 Grid = Sequence[tuple[str, ...]]
 Cell = tuple[int, int]
@@ -30,8 +30,10 @@ def cell_text(cell: Any) -> str:
     if isinstance(cell, str):
         if type(cell) is Number or type(cell) is Typed:
             return cell
-        text = clean(cell)
+        text = cell if cell.isalnum() else clean(cell)
         return "" if text in _FILLERS or (text.startswith("Unnamed: ") and _UNNAMED.fullmatch(text)) else text
+    if type(cell) is float:
+        return float_text(cell)
     if cell is None or type(cell).__name__ in ("NAType", "NaTType"):
         return ""
     if type(cell) is not int and (typed := typed_text(cell)) is not None:

@@ -6,10 +6,12 @@ periods where the columns hold figures.
 """
 
 import re
+from collections.abc import Sequence
 from itertools import pairwise
 
 from tabverify.table.hints import is_unit_note
 from tabverify.table.sheet import AFFIXES, Shape, Sheet, shape_of
+from tabverify.table.wrapped import UNFINISHED
 from tabverify.values import parse_value
 
 MAX_HEADER_ROWS = 6
@@ -151,7 +153,8 @@ def _continues(sheet: Sheet, headers: list[int], row: int) -> bool:
     figures = [col for col in own if shapes[col] is Shape.FIGURE]
     if figures:
         return (merged or gaps) and _figures_are_headings(sheet, row, figures, unlabelled)
-    below = _below(sheet, row)
+    # Rows without a label may be more of the header.
+    below = [r for r in _below(sheet, row) if sheet.grid[r][stub]] or _below(sheet, row)
     if all(line[col][0] + line[col][-1] == "()" and sheet.grid[row + 1][col][:1] != "(" for col in own):
         return True
     numeric = [col for col in own if sheet.holds_figures(col, below)]
@@ -160,7 +163,9 @@ def _continues(sheet: Sheet, headers: list[int], row: int) -> bool:
         opened = any(PERIOD_LEAD.search(text) for text in above)
         stub_is_heading = shape_of(line[stub]) is Shape.TEXT and _all_values(sheet, stub, below)
         units = any(is_unit_note(text) for text in line if text)
-        return unlabelled or merged or gaps or opened or stub_is_heading or units
+        # Headings that are wrapped over rows end on the row that has the stub's.
+        is_wrapped = any(UNFINISHED.search(above[col]) for col in headings)
+        return unlabelled or merged or gaps or opened or stub_is_heading or units or is_wrapped
     if numeric:
         return merged and {line[col].lower() for col in numeric} == {"yes", "no"}
     periods = any(shapes[col] is Shape.PERIOD and _all_values(sheet, col, below) for col in own)
@@ -175,7 +180,7 @@ def _states_units(texts: list[str]) -> bool:
     )
 
 
-def _all_values(sheet: Sheet, col: int, rows: range) -> bool:
+def _all_values(sheet: Sheet, col: int, rows: Sequence[int]) -> bool:
     return all(shape_of(sheet.grid[row][col]) is not Shape.TEXT for row in rows[len(rows) // 2 :])
 
 

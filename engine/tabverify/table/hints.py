@@ -46,6 +46,7 @@ _SCALE = re.compile(
     r"|(?:(?<=\b[x×] )|(?<=[(\[$€£][x×])|(?<=, [x×])|(?<=[ (]×)|(?<=\bin )|(?<=\bx)(?=1,)|(?<=[ (]× ))"
     r"1,?000(?:,?000)?)(?:['’]?s)?\b"
 )
+_SCALE_CUE = re.compile(r"illion|thousand|lakh|crore|000|[$€£¥₹]|(?:k|m|mn|mio|b|bn|tn)\b").search
 _STATED = re.compile(rf"(?:^|[(\[,$€£¥₹'’]|\bin|\b(?:{_CODES}|dollars|euros))[ ]?$")
 _EXCEPT = re.compile(r"\b(?:except|excluding|other than)\b([^)]*)")
 _FILLER = word_set(
@@ -96,6 +97,7 @@ def merge(hints: list[Hint]) -> Hint:
     )
 
 
+@lru_cache(maxsize=4096)
 def read_hint(text: str, prose: bool = False) -> Hint:
     """Read a header or label; or, with `prose`, a caption, where only what is plainly stated counts."""
     if " " not in text and not text.istitle() and (words := name_words(text)) != text:
@@ -112,19 +114,20 @@ def read_hint(text: str, prose: bool = False) -> Hint:
     return _read(text, prose)
 
 
-@lru_cache(maxsize=4096)
 def _read(text: str, prose: bool) -> Hint:
     lower = text.lower().replace("_", " ")
-    first_scale = _SCALE.search(lower)
+    # Most texts that come this far state no scale, and its pattern is slow.
+    first_scale = _SCALE.search(lower) if _SCALE_CUE(lower) else None
     excepted = first_scale and _EXCEPT.search(lower, first_scale.end())
     stated = lower[: excepted.start()] + lower[excepted.end() :] if excepted else lower
-    scales = [match for match in _SCALE.finditer(stated) if not prose or _is_stated(match, stated)]
+    matches = _SCALE.finditer(stated) if first_scale else ()
+    scales = [match for match in matches if not prose or _is_stated(match, stated)]
     scale = _size(scales[0]) if scales else 0.0
     exceptions = _exceptions(excepted[1]) if excepted else []
     for before, match in pairwise(scales):  # "dollars in millions, shares in thousands"
         if _size(match) != scale:
             exceptions += _exceptions(stated[before.end() : match.end()])
-    pair = bool(_PAIR.search(stated))
+    pair = ("%" in stated or "percent" in stated) and bool(_PAIR.search(stated))
     unit = ""
     if not pair:
         currency = _CURRENCY.search(stated)
@@ -141,7 +144,10 @@ def _read(text: str, prose: bool) -> Hint:
                 unit = ""  # a caption that names several units does not say which is where
             elif named:
                 scale, unit = scale or named[0][0], named[0][1]
-    hint = Hint(scale, unit, "" if prose else sort_of(stated), pair, tuple(exceptions))
+    has_sort = not prose and (
+        "#" in stated or "/" in stated or not SORT_CUES.isdisjoint(_WORD.findall(stated))
+    )
+    hint = Hint(scale, unit, sort_of(stated) if has_sort else "", pair, tuple(exceptions))
     return NO_HINT if hint == NO_HINT else hint
 
 

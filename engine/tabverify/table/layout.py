@@ -19,6 +19,7 @@ _NOTE = re.compile(
     r"|[a-e1-9][.)]? [A-Z]"
 )
 _RANK = re.compile(r"(?:#|no|nr|pos|position|rank|place|rk|index|id|s/?n|unnamed: 0|)\.?", re.I)
+_MARK = re.compile(r"(?:\([1-9a-z]\),? ?)+|[*†‡]+")
 _IDENTIFIER = re.compile(r"\w+(?:\(.*\))?")
 # Stub headings over attributes or line items, rather than over a list of like things.
 ATTRIBUTES = re.compile(
@@ -147,6 +148,11 @@ def _columns(sheet: Sheet, headers: list[int], rows: list[int], lone: dict[int, 
         any(grid[r][col] not in AFFIXES and not across(r, col) and not across(r, col - 1) for r in rows)
         for col in range(sheet.n_cols)
     ]
+    for col in range(1, sheet.n_cols):  # footnote marks, set beside the figures
+        if content[col] and headers and not any(grid[r][col] for r in headers):
+            marks = [grid[r][col] for r in rows[:SAMPLE_ROWS] if grid[r][col] not in AFFIXES]
+            is_marks = 0 < 2 * len(marks) <= len(rows) <= SAMPLE_ROWS and all(map(_MARK.fullmatch, marks))
+            content[col] = not is_marks
     if all(content):
         return list(range(sheet.n_cols))
     own_rows = set(rows)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 from tabverify import limits
@@ -10,6 +11,7 @@ from tabverify.table.grid import cell_text
 
 Path = tuple[str, ...]
 _MAX_KEY_DEPTH = 8  # each level of nested objects is a header row; anything deeper stays JSON text
+_NESTED = (list, tuple, dict)
 _FETCHED = 10_000
 
 
@@ -24,7 +26,12 @@ def record_rows(records: Sequence[Any]) -> tuple[list[list[Any]], int]:
     for number, record in enumerate(records):
         if not is_record(record):
             raise InputError(f"row {number} must be a record like the first, not {type(record).__name__}")
-        flat.append(dict(_leaves(record._asdict() if hasattr(record, "_asdict") else dict(record), ())))
+        flat.append(record._asdict() if hasattr(record, "_asdict") else dict(record))
+    if not any(issubclass(kind, _NESTED) for kind in {type(cell) for row in flat for cell in row.values()}):
+        names = list(dict.fromkeys(chain.from_iterable(flat)))
+        limits.check_cells(1 + len(flat), len(names))
+        return [names, *(list(map(record.get, names)) for record in flat)], 1
+    flat = [dict(_leaves(record, ())) for record in flat]
     paths = list(dict.fromkeys(path for record in flat for path in record))
     # A null in place of a nested object is a gap in that object's columns, not a column.
     if parents := {path[:end] for path in paths for end in range(1, len(path))}:
@@ -50,9 +57,9 @@ def cursor_rows(cursor: Any) -> list[list[Any]]:
 
 def flat_cell(cell: Any) -> Any:
     """A list or an object as the text of one cell. A scalar stays as it is."""
-    if isinstance(cell, str) or not isinstance(cell, list | tuple | dict):
+    if isinstance(cell, str) or not isinstance(cell, _NESTED):
         return cell
-    if not isinstance(cell, dict) and not any(isinstance(item, list | tuple | dict) for item in cell):
+    if not isinstance(cell, dict) and not any(isinstance(item, _NESTED) for item in cell):
         return "; ".join(map(cell_text, cell))
     try:
         return json.dumps(cell, ensure_ascii=False, default=str)

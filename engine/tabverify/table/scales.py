@@ -18,7 +18,7 @@ _ACCOUNT_WORDS = re.compile(
     r"|obligat|benefit|interest|adjust|note|bond|fund|item|other|total|net|balance|claim|premium|wage|credit"
     r"|addition|acquisi|dispos|contribut|distribut|settle|allowance|operat|activit|service|product|royalt"
     r"|intangib|commission|material|suppl|good|refund|return|discount|booking|billing|saving|receipt|overhead"
-    r"|\b(?:years|months)\b"
+    r"|order|\b(?:years|months)\b"
 )
 
 
@@ -107,7 +107,7 @@ def _is_unsure(table: Structure, sort: str, scale: float, value: Value, row: Row
     if sort == "count":  # nobody counts to a tenth, unless in thousands or millions
         is_unsure = (value.step == 1) == bool(scale)
     else:
-        is_plural = name.endswith("s") and not name.endswith("ss")
+        is_plural = name.endswith("s") and not name.endswith(("ss", "us", "is"))
         is_unsure = bool(scale) and (value.step < column.step or is_plural)
     if not is_unsure or name.rpartition(" ")[2].removesuffix("s") in table.caption[:600].lower():
         return False

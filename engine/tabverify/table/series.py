@@ -19,7 +19,7 @@ class Series(ABC):
 
     @abstractmethod
     def scalars(self, rows: slice | Sequence[int]) -> list[Any]:
-        """Python's own scalars, with None for a gap."""
+        """Python's own scalars, with None, NaN or NA for a gap."""
 
     @abstractmethod
     def array(self) -> np.ndarray:
@@ -63,7 +63,7 @@ class PandasSeries(Series):
         self.kind = "number" if dtype.kind in "iuf" else "date" if dtype.kind == "M" else "string" * is_string
 
     def scalars(self, rows: slice | Sequence[int]) -> list[Any]:
-        return self.native.array[rows].to_numpy(dtype=object, na_value=None).tolist()
+        return self.native.array[rows].to_numpy(dtype=object).tolist()
 
     def array(self) -> np.ndarray:
         native = self.native

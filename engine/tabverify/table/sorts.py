@@ -23,7 +23,10 @@ _SORTS: tuple[tuple[Sort, str], ...] = (
     ("shares", r"\bshares (?:outstanding|used|in issue)|^(?:common |ordinary )?shares$"),
     ("shares", r"^weighted.*\bshares\b|\bdenominator\b|\bnumber of (?:\w+ )?(?:options|rsus|warrants)$"),
     ("per", r"\bper[ -](?!cent|annum|year|month|quarter|the|books|consolidated|financial|balance)\w"),
-    ("per", r"\b(?:eps|dps|arpu)\b|\b(?:share|stock|average|unit|exercise|selling) price|grant.date fair"),
+    (
+        "per",
+        r"\b(?:eps|dps|arpu)[0-9]?\b|\b(?:share|stock|average|unit|exercise|selling) price|grant.date fair",
+    ),
     ("price", r"\b(?:price|basic|diluted)$|^dividends? (?:declared|paid)$"),
     ("ratio", rf"\bratio\b|{_NOT_AN_AMOUNT_OF}(?:{_RATIOS.replace(' ', '|')})$"),
     ("ratio", r"^days\b|\b(?:useful|remaining)\b.* (?:life|lives|term)\b|debt ?(?:to|/) ?\w+$"),
@@ -35,6 +38,7 @@ _ASIDES = re.compile(r" ?\([^()]*\)|[:*†‡⁰¹²³⁴-⁹ᵃ-ᶻ]+$")
 # Every name that has a sort holds one of these words, or a mark such as "#" or "/".
 SORT_CUES = word_set(
     f"{_RATIOS} {_RATES} {_COUNTS} p f n df sig note notes ref rank pos no id or hr rr s sd se sem std "
+    "pval pvalue fvalue tvalue zvalue tstat zstat stdev stddev stderr values statistics "
     "standard stat statistic value val year date founded established opened built shares denominator per "
     "eps dps arpu price basic diluted dividend dividends grant ratio days life lives term debt return number"
 )

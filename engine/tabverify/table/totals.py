@@ -119,22 +119,28 @@ class _Rows:
     def _long_runs(self) -> None:
         """Find the sums of many lines, whatever their names: from the last sum on, and of the whole table."""
         body = self.body
-        for at, near in ((len(body) - 1, body[-9:-1]), (0, body[1:9])):
+        for at, near in ((len(body) - 1, body[-6:-1]), (0, body[1:6])):
             if self.is_short and self.reach.get(body[at], body[at]) != body[at]:
                 continue
-            cols = [col for col in self.cols[:8] if self._stands_out(body[at], near, col)]
-            if not cols or body[at] in self.summaries:
+            col = next((col for col in self.cols[:4] if self._stands_out(body[at], near, col)), None)
+            if col is None or body[at] in self.summaries:
                 continue
             rows = np.array(body) if len(body) != body[-1] - body[0] + 1 else np.arange(body[0], body[-1] + 1)
             if at and len(body) > _MAX_ADDENDS:
-                self._subtotals(rows, cols[0])
-            lines = rows[~np.isin(rows, [body[at], *self.reach, *self.summaries])]
-            if self._confirms_run(body[at], lines):
+                self._subtotals(rows, col)
+            is_line = np.ones(self.sheet.n_rows, dtype=bool)
+            is_line[[body[at], *self.reach, *self.summaries]] = False
+            if self._confirms_run(body[at], rows[is_line[rows]]):
                 self.reach[body[at]] = body[0]
 
     def _stands_out(self, row: int, near: Sequence[int], col: int) -> bool:
-        size = abs(_amount(self.read(row, col)))
-        return bool(size) and 2 * sum(size > 3 * abs(_amount(self.read(r, col))) for r in near) > len(near)
+        """Whether a figure is some times larger than most of those near it."""
+        third, misses = abs(_amount(self.read(row, col))) / 3, 0
+        for other in near if third else ():
+            misses += abs(_amount(self.read(other, col))) >= third
+            if 2 * misses >= len(near):
+                return False
+        return bool(third)
 
     def _subtotals(self, rows: np.ndarray, col: int) -> None:
         amounts = np.nan_to_num(self.written.amounts(col)[rows])
@@ -160,15 +166,18 @@ class _Rows:
         digits = []
         for col in self.cols[:8] if len(lines) >= _LEAST_RUN else ():
             total = self.read(int(row), col)
-            if _amount(total):
-                amounts = np.nan_to_num(self.written.amounts(col)[lines])
-                # In a series that doubles, each line is about the sum of those before it.
-                if (
-                    not math.isclose(2 * amounts[-1], _amount(total), rel_tol=0.01)
-                    or amounts[-1] != 2 * amounts[-2]
-                ):
-                    digits.append(_agreed_digits(total, float(amounts.sum()), int(np.count_nonzero(amounts))))
+            if _amount(total) and not self._doubles(row, lines, col):
+                amounts = self.written.amounts(col)[lines]
+                amounts[np.isnan(amounts)] = 0
+                digits.append(_agreed_digits(total, float(amounts.sum()), int(np.count_nonzero(amounts))))
+            if digits.count(_WRONG) > 3:
+                return False
         return sum(d for d in digits if d and d > 0) >= 4 + digits.count(_WRONG)
+
+    def _doubles(self, row: int, lines: Sequence[int] | np.ndarray, col: int) -> bool:
+        """In a series that doubles, each line is about the sum of those before it."""
+        before, last, this = (_amount(self.read(int(line), col)) for line in (*lines[-2:], row))
+        return this == 2 * last == 4 * before
 
     def _name(self, row: int) -> tuple[Name, str]:
         line = self.grid[row]
@@ -244,11 +253,14 @@ class _Rows:
         for col in self.cols:
             first, *rest = [_amount(self.read(line, col)) for line in lines]
             digits.append(_agreement(self.read(row, col), [first, *(sign * amount for amount in rest)]))
-            is_multiple = is_multiple and (first == rest[0] or math.isclose(2 * first, rest[0]))
+            is_multiple = is_multiple and (first == rest[0] or math.isclose(2 * first, rest[0], rel_tol=1e-3))
             if name is Name.PLAIN and digits.count(_WRONG) > 1 + len(digits) // 2:
                 return False
         if name is Name.PLAIN:
-            return not is_multiple and _convincing(digits, name)
+            # One column is enough for a last line that adds up every other, to four digits.
+            ends_all = row == self.body[-1] and len(lines) == len(self.open) > 2 and len(digits) == 1
+            ends_all = ends_all and not self._doubles(row, lines, self.cols[0])
+            return not is_multiple and (_convincing(digits, name) or (ends_all and (digits[0] or 0) >= 4))
         return _convincing(digits, name) and (sign > 0 or sum(d for d in digits if d) >= 2)
 
     def _dominates(self, row: int, others: Sequence[int]) -> bool:

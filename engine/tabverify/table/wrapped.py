@@ -2,9 +2,10 @@
 
 import re
 
+from tabverify.table.hints import is_unit_note
 from tabverify.table.sheet import SAMPLE_ROWS, Sheet
 
-_UNFINISHED = re.compile(r"(?:\b(?:and|or|of|for|to|from|by|in|on|with|the|before|net of)|[,&/])$")
+UNFINISHED = re.compile(r"(?:\b(?:and|or|of|for|to|from|by|in|on|with|the|before)|[,&/])$")
 _LOWER_CASE = re.compile(r"\(?[a-z]{2,}\b")  # not "iPhone" or "e-commerce"
 
 
@@ -25,10 +26,10 @@ def wrapped_labels(sheet: Sheet, rows: list[int], lone: dict[int, int], stub: in
         if row not in present or row - 1 not in present or sheet.origin(row, stub)[0] != row:
             return False
         above, label = grid[row - 1][stub], grid[row][stub]
-        if not above or not label or above.endswith((":", ".")):
+        if not above or not label or above.endswith((":", ".")) or is_unit_note(label):
             return False
         return (has_capitals and bool(_LOWER_CASE.match(label))) or (
-            is_line(row - 1) and bool(_UNFINISHED.search(above)) and not label[0].isupper()
+            is_line(row - 1) and bool(UNFINISHED.search(above)) and not label[0].isupper()
         )
 
     found: dict[int, int] = {}

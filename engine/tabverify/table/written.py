@@ -48,7 +48,10 @@ class Written:
             if sheet.is_long
             else not all(map(_SIGNS.isdisjoint, sheet.grid))
         )
-        self._values: dict[tuple[int, int], Value | None] = {}
+        # A long table's values are not kept: its arrays are.
+        self._values: list[list[Value | None]] = (
+            [] if sheet.is_long else [[UNREAD] * sheet.n_cols for _ in sheet.grid]
+        )
         self._facts: dict[tuple[Fact, int | None], int] = {}
         self._marks: dict[int, str] = {}
         self._coded: dict[int, bool] = {}
@@ -57,13 +60,13 @@ class Written:
         self._amounts: dict[int, np.ndarray] = {}
 
     def read(self, row: int, col: int) -> Value | None:
-        value = self._values.get((row, col), UNREAD)
-        if value is UNREAD:
-            value = self._dated(row, col)
-            if value and value.date and (months := self._period_months(col)):
-                value = date_columns.period_of(value, months)
-            if not self._sheet.is_long:
-                self._values[row, col] = value
+        if self._values and (value := self._values[row][col]) is not UNREAD:
+            return value
+        value = self._parse(row, col)
+        if value and (value.number >= date_columns.LEAST_CODE or value.date):
+            value = self._dated(value, col)
+        if self._values:
+            self._values[row][col] = value
         return value
 
     def sample(self, col: int) -> list[str]:
@@ -129,11 +132,11 @@ class Written:
         headings = [self._sheet.grid[row] for row in self._layout.header_rows[-1:]]
         return col in self._content and any(line[col] not in ("", line[beside]) for line in headings)
 
-    def _dated(self, row: int, col: int) -> Value | None:
-        value = self._parse(row, col)
-        if value and value.number >= date_columns.LEAST_CODE and not value.date and self._has_coded_days(col):
-            return date_columns.coded_day(value) or value
-        return value
+    def _dated(self, value: Value, col: int) -> Value | None:
+        if not value.date:
+            return (self._has_coded_days(col) and date_columns.coded_day(value)) or value
+        months = self._period_months(col)
+        return date_columns.period_of(value, months) if months and not value.other else value
 
     def _parse(self, row: int, col: int) -> Value | None:
         cell = self._sheet.grid[row][col]
@@ -147,7 +150,7 @@ class Written:
         if self._decimal == "." and "," in text and decimal_evidence(text) > 0:
             return None  # the user ruled out decimal commas
         # Only three digits after a mark need the column's habit; finding it reads the whole column.
-        needs_mark = _GROUP_OR_FRACTION.search(text)
+        needs_mark = _GROUP_OR_FRACTION.search(text) if len(text) > 3 else None
         value = parse_value(text, self.decimal(col) if needs_mark else ".")
         if value is None:
             return parse_value(cell, self.decimal(col)) if text != cell else None

@@ -1,6 +1,7 @@
 """Read a whole cell or phrase as one value."""
 
 import re
+from functools import lru_cache
 
 from tabverify.values.dates import date_value
 from tabverify.values.figures import MINUS, is_year
@@ -14,6 +15,8 @@ _STEPS = tuple(float(f"1e-{places}") for places in range(16))
 _DIGITS = r"(?:[1-9][0-9]{0,14}|0|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,4})(?:\.([0-9]{1,15}))?"
 _PLAIN = re.compile(_DIGITS).fullmatch
 _SIMPLE = re.compile(rf"([-−+]?)(?:([$€£]) ?)?(\()?({_DIGITS})(?(3)\))(%?)").fullmatch
+_SHORT = r"(?:[1-9][0-9]{0,2}|0)(?:\.[0-9]{1,9})?"
+_PAIR = re.compile(rf"({_SHORT})(?: ?± ?({_SHORT})| \(({_SHORT})\))").fullmatch
 _HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _NIL = re.compile(rf"(?:({CURRENCY_PATTERN}) ?)?(?:[{MINUS}―_]{{1,3}}|(?i:nil))(?: ?(%))?")
 _EMPHASIS = re.compile(r"\[(?:BOLD|ITALIC)\] ?|</?(?:bold|italic)>")
@@ -68,6 +71,9 @@ def parse_value(text: str, decimal: str = ".") -> Value | None:
         if number and (sign != "+" if sign else bracket):
             number = -number
         return _new(Value, ("number", number, 1.0, _STEPS[len(places)], False, currency or percent, *_REST))
+    if decimal == "." and (pair := _PAIR(text)):  # most of the other cells of a paper's tables
+        first, second = parse_value(pair[1]), parse_value(pair[2] or pair[3])
+        return first and second and first._replace(extras=(second,))
     if not text.isascii():
         text = text.translate(_HALF_WIDTH)
     word = _FIRST_WORD.match(text)
@@ -81,6 +87,7 @@ def parse_value(text: str, decimal: str = ".") -> Value | None:
     return _parse(text, decimal)
 
 
+@lru_cache(maxsize=4096)  # a cell is read for its shape and then for its value
 def _parse(text: str, decimal: str) -> Value | None:
     opening = _OPENING.match(text)
     assert opening  # every part of it is optional
@@ -119,6 +126,8 @@ def _with_rest(value: Value, text: str, start: int, end: int, decimal: str) -> V
         is_count = value.kind == "number" and not value.unit and len(words) == 1 and words[0].islower()
         if not is_count and not (value.scaled or value.unit not in ("", "ordinal", "x", "fraction", "Q")):
             return None  # "First Solar", "May Smith", "Double room"
+    if text[end] == "-" and text[end + 1 :].isalpha() and not further and not words:
+        return None  # "8-K"
     if words and not _may_trail(value, words, text[end]):
         return None
     if not further:
