@@ -36,7 +36,7 @@ def check_nesting(value: object) -> None:
     while level := [item for item in level if isinstance(item, list | dict)]:
         depth += 1
         check_depth(depth)
-        level = [inner for item in level for inner in (item.values() if isinstance(item, dict) else item)]  # type: ignore[attr-defined]
+        level = [inner for item in level for inner in (item.values() if isinstance(item, dict) else item)]
 
 
 def check_statement(statement: object) -> str:

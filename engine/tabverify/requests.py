@@ -1,9 +1,10 @@
-"""A JSON request and its response, the same for `batch` and the HTTP server. Errors name the field."""
+"""A JSON request and its response, the same for `batch`, HTTP and MCP. Errors name the field."""
 
 import json
+import pickle
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,15 +14,14 @@ from tabverify.readers import table_from_json
 from tabverify.readers.source import naming, too_deep
 from tabverify.result import Result
 from tabverify.table import Table
+from tabverify.table.graph import meanings
+from tabverify.table.typed import Number
+from tabverify.verifier import Verifier
 
 TABLE_TEXTS = ("html", "markdown", "csv", "tsv", "latex", "xml")
-TABLE_FIELDS = ("rows", *TABLE_TEXTS, "caption", "legend", "header_rows", "decimal")
+TABLE_FIELDS = ("rows", *TABLE_TEXTS, "caption", "legend", "header_rows", "decimal", "columns")
 # Never read: the caller's own notes, and the gold labels of a set that `eval` reads.
 _PASSED_OVER = ("meta", "label", "kind", "cells", "evidence")
-
-
-class _Figure(str):
-    """A JSON number with a fraction or exponent, as written: a cell of 1.50 is more precise than 1.5."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +34,22 @@ class Request:
     def response(self, results: Sequence[Result]) -> dict[str, Any]:
         """The result, or under "results" one for each of several statements."""
         body = {"results": [one.to_dict() for one in results]} if self.many else results[0].to_dict()
-        return body if self.id is None else {"id": self.id, **body}
+        return with_id(self.id, body)
+
+
+@dataclass(frozen=True, slots=True)
+class GuardRequest:
+    answer: str
+    tables: tuple[Table, ...]
+    question: str | None = None
+    id: str | int | None = None
+
+    def respond(self, verifier: Verifier) -> dict[str, Any]:
+        return with_id(self.id, verifier.guard(self.answer, list(self.tables), self.question).to_dict())
+
+
+def with_id(id: str | int | None, body: dict[str, Any]) -> dict[str, Any]:
+    return body if id is None else {"id": id, **body}
 
 
 class TableCache:
@@ -51,7 +66,7 @@ class TableCache:
 
     def inline(self, spec: Any) -> Table:
         """A `build_table` for `parse_request`."""
-        key = repr(spec)
+        key = pickle.dumps(spec)  # unlike repr, it tells the number 1.125 from the text "1.125"
         # Long text takes the memory of many cells.
         return self.get(key, lambda: inline_table(spec), extra_cells=len(key) // 100)
 
@@ -79,7 +94,7 @@ def load_object(data: bytes | str) -> dict[str, Any]:
     limits.check_bytes(len(data), "the request")
     try:
         text = data if isinstance(data, str) else data.decode("utf-8-sig")
-        fields = json.loads(text, parse_float=_Figure)
+        fields = json.loads(text, parse_float=Number)  # as written: 1.50 is more precise than 1.5
     except UnicodeError:
         raise InputError("the request is not UTF-8 text") from None
     except json.JSONDecodeError as error:
@@ -109,6 +124,14 @@ def inline_table(spec: Any) -> Table:
     table = table_from_json(spec)
     if name := _unknown(spec, TABLE_FIELDS):
         raise InputError(f'"table" has an unknown field {name}: it takes {", ".join(TABLE_FIELDS)}')
+    return with_meanings(table, spec.get("columns"))
+
+
+def with_meanings(table: Table, columns: Any) -> Table:
+    """Give a table that a reader has just built what `Table(columns=)` would."""
+    if columns is not None:
+        with naming('"table.columns"'):
+            table._meanings.update(meanings(columns, [table.header_path(col) for col in range(table.n_cols)]))
     return table
 
 
@@ -129,13 +152,59 @@ def parse_request(
     id, statements = request_id(fields), request_statements(fields)
     if fields.get("table") is None:
         raise InputError('"table" is missing')
-    try:
-        table = build_table(fields["table"])
-    except InputError as error:
-        if str(error).startswith('"table'):
-            raise
-        raise type(error)(f'"table": {error}') from None
+    table = _table(fields["table"], "table", build_table)
     return Request(table, statements, fields.get("statements") is not None, id)
+
+
+def is_guard(fields: Mapping[str, Any]) -> bool:
+    return fields.get("answer") is not None
+
+
+def parse_guard(
+    fields: Mapping[str, Any], build_table: Callable[[Any], Table] = inline_table
+) -> GuardRequest:
+    """Like `parse_request`, for an answer and the tables that it was written from."""
+    check_fields(fields, ("answer", "question", "tables", "table", "id"))
+    id, answer, question = request_id(fields), fields.get("answer"), fields.get("question")
+    if answer is None:
+        raise InputError('"answer" is missing')
+    for name, text in (("answer", answer), ("question", question)):
+        if text is not None and type(text) is not str:
+            raise InputError(f'"{name}" must be a string, not {_kind(text)}')
+    if not (tables := request_tables(fields, build_table)):
+        raise InputError('"tables" must hold at least one table')
+    return GuardRequest(answer, tables, question, id)
+
+
+def request_tables(fields: Mapping[str, Any], build_table: Callable[[Any], Table]) -> tuple[Table, ...]:
+    """Those under "tables", or the one under "table". There may be none."""
+    one, several = fields.get("table"), fields.get("tables")
+    if several is None:
+        return () if one is None else (_table(one, "table", build_table),)
+    if one is not None:
+        raise InputError('"table" and "tables" cannot both be given')
+    if not isinstance(several, list):
+        raise InputError('"tables" must be a list')
+    return within_limit(_table(spec, f"tables[{n}]", build_table) for n, spec in enumerate(several))
+
+
+def within_limit(tables: Iterable[Table]) -> tuple[Table, ...]:
+    """Merged cells let a short request ask for any number of cells, so all its tables count together."""
+    kept, cells = [], 0
+    for table in tables:
+        kept.append(table)
+        cells += table.n_rows * table.n_cols
+        if cells > limits.MAX_CELLS:
+            raise LimitError(f"the tables together have more cells than the limit of {limits.MAX_CELLS:,}")
+    return tuple(kept)
+
+
+def _table(spec: Any, field: str, build_table: Callable[[Any], Table]) -> Table:
+    try:
+        return build_table(spec)
+    except InputError as error:
+        rest = str(error).removeprefix('"table')
+        raise type(error)(f'"{field}": {error}' if rest == str(error) else f'"{field}{rest}') from None
 
 
 def request_id(fields: Mapping[str, Any]) -> str | int | None:

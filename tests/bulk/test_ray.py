@@ -78,6 +78,18 @@ def test_the_command_joins_a_cluster_by_address_with_parquet(cluster, batch, req
     assert pq.read_table(there).equals(pq.read_table(here))
 
 
+def test_guard_lines_are_answered_as_in_one_process(cluster):
+    table = {"rows": [["City", "Rain"], ["Oslo", 763], ["Rome", 586]]}
+    requests = [{"tables": [table], "answer": f"The rain in Oslo is {rain}."} for rain in (763, 736)]
+    lines = [Line(number, json.dumps(request).encode()) for number, request in enumerate(requests, 1)]
+
+    def load():
+        return Answerer(Verifier(threads=1), Tables())
+
+    (found,) = cluster.answer_on_ray(cluster.Job(load), [Chunk(lines)])
+    assert found == load()(lines) and found.errors == 0
+
+
 def test_cuda_without_a_gpu_is_refused(cluster):
     if cluster.has_gpu():
         pytest.skip("this machine has a GPU")

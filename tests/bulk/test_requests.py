@@ -105,3 +105,12 @@ def test_gold_labels_nulls_and_nesting_up_to_the_limit_are_passed_over():
     meta = json.loads("[" * 199 + '"[[["' + "]" * 199)
     fields = {"table": TABLE, "statement": "x", "label": "refuted", "answer": None, "meta": meta}
     assert parse_request(json.dumps(fields)).statements == ("x",)
+
+
+def test_a_json_number_is_never_read_again_as_text():
+    cache, numbers = TableCache(), []
+    for cell in ('"1.125"', "1.125"):
+        table = f'{{"rows": [["City", "Rain"], ["Oslo", {cell}], ["Rome", "5,5"]], "decimal": ","}}'
+        request = parse_request(f'{{"table": {table}, "statement": "x"}}', cache.inline)
+        numbers.append(request.table.value(1, 1).number)
+    assert numbers == [1125, 1.125]

@@ -26,3 +26,13 @@ def test_a_link_and_a_private_mode_are_kept(tmp_path):
     link.symlink_to(target)
     write_whole(link, b"new")
     assert (link.is_symlink(), target.read_bytes(), target.stat().st_mode & 0o777) == (True, b"new", 0o600)
+
+
+def test_an_audit_writes_its_ledger_and_refuses_a_bad_name_first(run):
+    Path("a.md").write_text("The rain in Oslo is 736.")
+    assert run("audit", "a.md", "rain.csv", "--ledger", "ledger.csv").exit_code == 1
+    assert "refuted" in Path("ledger.csv").read_text("utf-8").splitlines()[1]
+    run("audit", "a.md", "rain.csv", "--ledger", "ledger.XLSX")
+    assert Path("ledger.XLSX").read_bytes().startswith(b"PK")
+    assert "would overwrite rain.csv" in run("audit", "a.md", "rain.csv", "--ledger", "rain.csv").stderr
+    assert ".xlsx or .csv" in run("audit", "none.md", "--ledger", "ledger.ods").stderr

@@ -116,3 +116,31 @@ def test_bench_sweeps_every_combination_on_the_users_data(run):
 
 def test_bench_needs_no_data(run):
     assert json.loads(run("bench", "--limit=2", "--threads=1", "--json").stdout)["statements"] == 2
+
+
+@pytest.fixture
+def guessing(monkeypatch):
+    """A verifier that decides only when it may guess."""
+
+    def stream(self, pairs):
+        label = "entailed" if self.guess else "unknown"
+        chances = {"entailed": 0.6, "refuted": 0.1, "unknown": 0.3}
+        return (Result(text, label, chances, (), "") for _, text in pairs)
+
+    monkeypatch.setattr(Verifier, "stream", stream)
+
+
+def test_eval_scores_both_ways(run, guessing):
+    write_claims()
+    for options, way in (([], "without_guess"), (["--guess"], "with_guess")):
+        report = json.loads(run("eval", "claims.jsonl", "--json", *options).stdout)
+        assert (report["without_guess"]["accuracy"], report["with_guess"]["accuracy"]) == (0, 2 / 3)
+        assert report.items() >= report[way].items()
+
+
+def test_check_guesses_when_asked_and_semeval_always(run, guessing):
+    assert json.loads(run("check", "rain.csv", TRUE, "--json").stdout)["label"] == "unknown"
+    assert json.loads(run("check", "rain.csv", TRUE, "--json", "--guess").stdout)["label"] == "entailed"
+    write_document("in/a.xml")
+    run("semeval", "in", "out")
+    assert read_document("out/a.xml").tables[0].statements[1].label == "entailed"

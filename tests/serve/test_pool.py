@@ -24,19 +24,23 @@ class Echo:
             raise BundleError("damaged bundle")
         return cls()
 
-    async def ask(self, tasks):
+    async def ask(self, tasks, tell):
         await asyncio.sleep(0)
         if any(task.body == b"crash" for task in tasks):
             raise WorkerLost
         if any(task.body == b"slow" and task.heavy for task in tasks):
-            await asyncio.Event().wait()
+            await self.ended.wait()
+            raise WorkerLost
         return [None if task.body == b"slow" else Reply(200, task.body) for task in tasks]
 
     async def wait(self):
         await self.ended.wait()
 
-    async def stop(self):
+    def kill(self):
         self.ended.set()
+
+    async def stop(self):
+        self.kill()
 
 
 @pytest.fixture
@@ -87,3 +91,16 @@ def test_without_workers_requests_are_refused_not_kept_waiting(play):
         return [reply.status for reply in await send(pool, b"crash", b"crash", b"a")]
 
     assert play(scene, workers=1) == [503, 503, 503]
+
+
+def test_cancelling_frees_the_worker_and_the_queue(play):
+    async def scene(pool):
+        running, waiting = (send(pool, b"slow", heavy=True) for _ in range(2))
+        for _ in range(10):
+            await asyncio.sleep(0)
+        waiting.cancel()
+        running.cancel()
+        await asyncio.gather(running, waiting, return_exceptions=True)
+        return pool.waiting, (await send(pool, b"next", heavy=True))[0].body
+
+    assert play(scene, workers=1) == (0, b"next")

@@ -1,7 +1,8 @@
 """From request lines to answer lines. A bad line costs only itself."""
 
+import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import Any, NamedTuple
@@ -10,10 +11,11 @@ from tabverify import limits
 from tabverify.bulk.lines import Line
 from tabverify.bulk.tables import DIGEST, Tables
 from tabverify.errors import BundleError, DeviceError, InputError, LimitError, TabverifyError
-from tabverify.requests import Request, load_object, parse_request, request_id
+from tabverify.requests import Request, is_guard, load_object, parse_guard, parse_request, request_id, with_id
 from tabverify.result import Result
 from tabverify.verifier import Verifier
 
+ANSWER_DIGEST = "answer_digest"  # a verdict does not repeat the answer, so this tells which one it is about
 _FATAL = (BundleError, DeviceError)  # no fault of the line, and the next would fail too
 
 
@@ -26,10 +28,10 @@ class Answers(NamedTuple):
 class _Asked(NamedTuple):
     line: Line
     request: Request
-    digest: str | None
+    stamp: dict[str, str]
 
     def response(self, results: Sequence[Result]) -> dict[str, Any]:
-        return self.request.response(results) | ({DIGEST: self.digest} if self.digest else {})
+        return self.request.response(results) | self.stamp
 
 
 class Answerer:
@@ -46,6 +48,7 @@ class Answerer:
         return Answers(text, len(answers), sum("error" in answer for answer in answers))
 
     def _parse(self, line: Line) -> _Asked | dict[str, Any]:
+        """A check, to run with the others of its chunk, or else the line's answer."""
         id = digest = None
         try:
             fields = line_fields(line)
@@ -53,7 +56,13 @@ class Answerer:
             # Before the tables are read: a file that changes in between must not look current.
             with suppress(InputError, OSError):  # reading it gives the better message
                 digest = self.tables.digest(fields)
-            return _Asked(line, parse_request(fields, self.tables), digest)
+            stamp = {DIGEST: digest} if digest else {}
+            if not is_guard(fields):
+                return _Asked(line, parse_request(fields, self.tables), stamp)
+            verdict = parse_guard(fields, self.tables).respond(self.verifier)
+            return verdict | stamp | {ANSWER_DIGEST: answer_digest(fields)}
+        except _FATAL:
+            raise
         except Exception as error:
             return _failure(line, id, error)
 
@@ -82,6 +91,10 @@ def line_fields(line: Line) -> dict[str, Any]:
         raise InputError(f"{error}; each line must hold one whole request") from None
 
 
+def answer_digest(fields: Mapping[str, Any]) -> str:
+    return hashlib.sha256(json.dumps([fields["answer"], fields.get("question")]).encode()).hexdigest()[:16]
+
+
 def _failure(line: Line, id: str | int | None, error: Exception) -> dict[str, Any]:
     cause = str(error) if isinstance(error, TabverifyError | OSError) else f"internal error: {error!r}"
-    return ({} if id is None else {"id": id}) | {"error": f"line {line.number}: {cause}"}
+    return with_id(id, {"error": f"line {line.number}: {cause}"})

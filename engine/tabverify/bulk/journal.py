@@ -7,14 +7,14 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, Any, BinaryIO
 
-from tabverify.bulk.answers import line_fields
+from tabverify.bulk.answers import ANSWER_DIGEST, answer_digest, line_fields
 from tabverify.bulk.lines import Chunk, Line
 from tabverify.bulk.tables import DIGEST, Tables
 from tabverify.errors import InputError
-from tabverify.requests import request_id, request_statements
+from tabverify.requests import is_guard, request_id, request_statements
 
 # How an answer begins. Only a piece of one may be dropped.
-_STARTS = (b'{"id": ', b'{"statement": ', b'{"results": ', b'{"error": ')
+_STARTS = (b'{"id": ', b'{"statement": ', b'{"results": ', b'{"status": ', b'{"error": ')
 
 
 class Journal:
@@ -93,5 +93,7 @@ class Journal:
 
 
 def _answers(answer: dict[str, Any], fields: dict[str, Any]) -> bool:
+    if is_guard(fields):
+        return (answer.get("id"), answer[ANSWER_DIGEST]) == (request_id(fields), answer_digest(fields))
     statements = tuple(result["statement"] for result in answer.get("results", [answer]))
     return (answer.get("id"), statements) == (request_id(fields), request_statements(fields))

@@ -16,7 +16,7 @@ try:
 except ImportError:
     raise MissingExtraError("Parquet", "ray") from None
 
-_FIELDS = ("id", "table", "statement", "statements")
+_FIELDS = ("id", "table", "statement", "statements", "answer", "question", "tables")
 _GROUP_ROWS = 8192
 _CELL = {
     "row": pa.int32(),
@@ -25,6 +25,12 @@ _CELL = {
     "score": pa.float64(),
     "role": pa.string(),
 }
+_FIGURE = {
+    **dict.fromkeys(["start", "end"], pa.int64()),
+    **dict.fromkeys(["text", "status", "expected", "calculation"], pa.string()),
+    "cells": pa.list_(pa.struct(dict.fromkeys(["table", "row", "col"], pa.int32()))),
+}
+_AS_JSON = ("program", "claims")  # a program nests to any depth, which no column type does
 _COLUMNS = {
     "statement": pa.string(),
     "label": pa.string(),
@@ -34,6 +40,12 @@ _COLUMNS = {
     "explanation": pa.string(),
     "reason": pa.string(),
     "pruned": pa.bool_(),
+    "figures": pa.list_(pa.struct(_FIGURE)),
+    "program": pa.string(),
+    "status": pa.string(),
+    "claims": pa.string(),
+    "corrected": pa.string(),
+    "feedback": pa.string(),
     "error": pa.string(),
 }
 
@@ -61,8 +73,8 @@ def _chunks(parts: list[Path], size: int) -> Iterator[Chunk]:
         try:
             with pq.ParquetFile(part, buffer_size=2**20, pre_buffer=False) as file:
                 columns = [name for name in _FIELDS if name in file.schema_arrow.names]
-                if "table" not in columns:
-                    raise InputError(f'{part} has no "table" column')
+                if "table" not in columns and "tables" not in columns:
+                    raise InputError(f'{part} has no "table" or "tables" column')
                 for batch in file.iter_batches(size, columns=columns, use_threads=False):
                     rows = batch.to_pylist()
                     yield Chunk([Line(number, _as_json(row)) for number, row in enumerate(rows, done + 1)])
@@ -72,16 +84,27 @@ def _chunks(parts: list[Path], size: int) -> Iterator[Chunk]:
 
 
 def _as_json(row: dict[str, Any]) -> bytes:
-    table = row.pop("table")
-    # A column cannot hold rows of mixed text and numbers, so a table may come as JSON text.
-    if not (isinstance(table, str) and table.lstrip().startswith("{")):
-        table = json.dumps(table, default=str)
-    fields = "".join(f'"{name}": {json.dumps(value, default=str)}, ' for name, value in row.items())
-    return f'{{{fields}"table": {table}}}'.encode()
+    fields = (
+        f'"{name}": {_table_json(value) if name.startswith("table") else json.dumps(value, default=str)}'
+        for name, value in row.items()
+    )
+    return f"{{{', '.join(fields)}}}".encode()
+
+
+def _table_json(value: Any) -> str:
+    """A column cannot hold rows of mixed text and numbers, so tables may come as JSON text."""
+    if isinstance(value, list):
+        return f"[{', '.join(map(_table_json, value))}]"
+    is_json = (
+        isinstance(value, str)
+        and value.lstrip().startswith(("{", "["))
+        and value.rstrip().endswith(("}", "]"))
+    )
+    return value if is_json else json.dumps(value, default=str)
 
 
 def write_parquet(answers: Path, path: Path) -> None:
-    """Turn a file of answer lines into one row a statement. `path` appears whole or not at all."""
+    """Turn a file of answer lines into one row a statement or guard. `path` appears whole or not at all."""
     with answers.open("rb") as file:
         named = any(line.startswith(b'{"id": "') for line in file)
         schema = pa.schema({"request": pa.int64(), "id": pa.string() if named else pa.int64(), **_COLUMNS})
@@ -100,4 +123,7 @@ def _rows(number: int, line: bytes, named: bool) -> list[dict[str, Any]]:
         answer = json.loads(json.dumps(answer, ensure_ascii=False).encode(errors="replace"))
     id = answer.get("id")
     keys = {"request": number, "id": str(id) if named and id is not None else id}
-    return [result | keys for result in answer.get("results", [answer])]
+    return [
+        result | keys | {name: json.dumps(result[name]) for name in _AS_JSON if result.get(name) is not None}
+        for result in answer.get("results", [answer])
+    ]

@@ -12,7 +12,7 @@ from typing import Any
 from tabverify.errors import InputError
 from tabverify.limits import MAX_BYTES, MAX_CELLS
 from tabverify.readers import read_table
-from tabverify.requests import TABLE_FIELDS, TableCache
+from tabverify.requests import TABLE_FIELDS, TableCache, with_meanings
 from tabverify.table import Table
 
 DIGEST = "table_digest"  # the key of an answer that tells which files it was made from
@@ -27,7 +27,9 @@ _FILE_OPTIONS: dict[str, tuple[type, ...]] = {
     "header_rows": (int,),
     "decimal": (str,),
     "caption": (str,),
+    "columns": (dict,),
 }
+_KINDS = {str: "a string", int: "a count", dict: "an object"}
 
 
 class Tables:
@@ -35,10 +37,14 @@ class Tables:
 
     A relative path starts from `folder`, or, if there is no such file, from the working directory.
     `reading` holds read_table's keywords, for whatever a request does not say itself.
+    With `confined`, no file outside `folder` is read.
     """
 
-    def __init__(self, folder: Path = Path(), reading: Mapping[str, Any] | None = None) -> None:
-        self._folders = (folder.absolute(), Path.cwd())
+    def __init__(
+        self, folder: Path = Path(), reading: Mapping[str, Any] | None = None, confined: bool = False
+    ) -> None:
+        self._folders = (folder.resolve(),) if confined else (folder.absolute(), Path.cwd())
+        self._confined = confined
         self._reading = _given(reading or {})
         self._inline_reading = {key: self._reading[key] for key in self._reading.keys() & TABLE_FIELDS}
         self._files = TableCache(1024, MAX_CELLS)
@@ -67,17 +73,24 @@ class Tables:
             if key not in _FILE_OPTIONS:
                 raise InputError(f'"table.{key}" cannot be given with "table.path"')
             if type(value) not in _FILE_OPTIONS[key]:
-                kinds = " or ".join("a string" if kind is str else "a count" for kind in _FILE_OPTIONS[key])
+                kinds = " or ".join(_KINDS[kind] for kind in _FILE_OPTIONS[key])
                 raise InputError(f'"table.{key}" must be {kinds}')
         options = self._reading | {"table" if key == "sheet" else key: value for key, value in spec.items()}
         path, status = self._find(options.pop("path"))
+        columns = options.pop("columns", None)
         # A process that is kept on a pipe must not answer from a file's old contents.
-        version = (path, _version(status), *options.items())
-        return self._files.get(version, lambda: read_table(path, **options))
+        version = (path, _version(status), repr(columns), *options.items())
+        return self._files.get(version, lambda: with_meanings(read_table(path, **options), columns))
 
     def _find(self, name: str) -> tuple[str, os.stat_result]:
         for folder in self._folders:
             path = os.path.join(folder, name)
+            if (
+                self._confined
+                and "\0" not in path
+                and not Path(os.path.realpath(path)).is_relative_to(folder)
+            ):
+                raise InputError(f"{name} is outside {folder}")
             with suppress(FileNotFoundError, NotADirectoryError, ValueError):
                 return path, os.stat(path)
         raise InputError(f"no such file: {os.path.join(self._folders[0], name)}")

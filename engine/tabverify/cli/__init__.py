@@ -12,10 +12,10 @@ from tabverify import __version__
 from tabverify.errors import TabverifyError
 from tabverify.output.text import printable
 
-COMMANDS = ("check", "audit", "show", "batch", "serve", "semeval", "eval", "bench")
+COMMANDS = ("check", "audit", "guard", "show", "batch", "serve", "mcp", "semeval", "eval", "bench")
 
 # Status 1 means "refuted", so no failure may end with it, as it would under click's and Python's defaults.
-REFUTED, ERROR, INTERRUPTED, BROKEN_PIPE = 1, 2, 130, 141
+REFUTED, ERROR, UNVERIFIED, INTERRUPTED, BROKEN_PIPE = 1, 2, 3, 130, 141
 
 
 def complain(error: Exception) -> None:

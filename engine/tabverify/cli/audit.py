@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import sys
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,13 +12,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tabverify.cli import REFUTED
-from tabverify.cli.options import Engine, encoding_option, engine_options, json_option
+from tabverify.cli.options import Engine, decimal_option, encoding_option, engine_options, json_option
 from tabverify.errors import InputError
 from tabverify.limits import MAX_BYTES
 
 if TYPE_CHECKING:
     from tabverify.audit import Report
-    from tabverify.table import Table
 
 
 @click.command()
@@ -28,12 +28,15 @@ if TYPE_CHECKING:
 )
 @json_option
 @click.option("--html", "page", type=click.Path(dir_okay=False), metavar="FILE", help="Write a page to read.")
-@click.option("--format", metavar="NAME", help="markdown, text, html, latex, xml or docx.")
+@click.option(
+    "--ledger", type=click.Path(dir_okay=False), metavar="FILE", help="List the figures in .xlsx or .csv."
+)
+@click.option("--format", metavar="NAME", help="The document's format, where its extension does not tell.")
 @click.option(
     "--flag-at", type=click.FloatRange(0, 1), metavar="P", help="Flag a claim when it is this probably wrong."
 )
 @encoding_option
-@click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark of the tables.")
+@decimal_option
 @engine_options
 def audit(
     path: str,
@@ -41,6 +44,7 @@ def audit(
     more: tuple[str, ...],
     as_json: bool,
     page: str | None,
+    ledger: str | None,
     format: str | None,
     flag_at: float | None,
     engine: Engine,
@@ -53,14 +57,14 @@ def audit(
     error.
     """
     from tabverify.audit import audit_file, audit_text
-    from tabverify.output.files import protect, write_whole
+    from tabverify.inputs import tables_in
+    from tabverify.output.files import write_whole
     from tabverify.output.progress import progress
 
     beside += more
-    if page:
-        protect((path, *beside), page, "--html")
+    outputs = _outputs(page, ledger, inputs=(path, *beside))
     options: dict[str, Any] = reading | {
-        "tables": [table for file in beside for table in _tables(file, reading)],
+        "tables": [table for file in beside for table in tables_in(file, **reading)],
         "progress": lambda total: progress("claims", total),
     }
     options |= {} if flag_at is None else {"flag_at": flag_at}
@@ -71,8 +75,8 @@ def audit(
         )
     else:
         report = audit_file(engine.load(), path, format=format, **options)
-    if page:
-        write_whole(page, report.to_html().encode())
+    for output, render in outputs.items():
+        write_whole(output, render(report))
     if as_json:
         for claim in report.claims:
             click.echo(json.dumps(claim.to_dict()))
@@ -81,22 +85,28 @@ def audit(
         raise SystemExit(REFUTED)
 
 
-def _tables(file: str, reading: dict[str, Any]) -> list[Table]:
-    """A file's tables. One with no name takes the file's, for the report and for "Table 2" in table2.csv."""
-    from tabverify.readers import find_tables, format_of
-    from tabverify.readers.source import naming, read_bytes
+def _outputs(
+    page: str | None, ledger: str | None, inputs: Sequence[str]
+) -> dict[str, Callable[[Report], bytes]]:
+    """Each file to write, and how. A bad name is refused before the work."""
+    from tabverify.output.files import protect
 
-    with naming(file):
-        tables = find_tables(read_bytes(file), format_of(file), encoding=reading["encoding"])
-        if not tables:
-            raise InputError("no table found, or only an empty one")
-        return [
-            replace(found, name=found.name or Path(file).name).table(decimal=reading["decimal"])
-            for found in tables
-        ]
+    outputs: dict[str, Callable[[Report], bytes]] = {}
+    if page:
+        protect(inputs, page, "--html")
+        outputs[page] = lambda report: report.to_html().encode()
+    if ledger:
+        from tabverify.output.ledger import writer_for
+
+        protect(inputs, ledger, "--ledger")
+        if page and Path(page).resolve() == Path(ledger).resolve():
+            raise InputError("--html and --ledger name the same file")
+        outputs[ledger] = writer_for(ledger)
+    return outputs
 
 
 def _print(report: Report, quiet: bool) -> None:
+    from tabverify.output.findings import figure_summary, flag_lines
     from tabverify.output.text import counted, printable
 
     for note in report.unread:
@@ -104,12 +114,10 @@ def _print(report: Report, quiet: bool) -> None:
     if quiet:
         return
     for claim in report.refuted:
-        assert claim.table is not None
         place = click.style(printable(f"{report.name}:{claim.line}:"), bold=True)
         click.echo(f"{place} {click.style('refuted:', fg='red', bold=True)} {printable(claim.text)}")
-        if claim.reworded:
-            click.echo(printable(f"    Read as: {claim.result.statement}"))
-        click.echo(printable(f"    {report.table_name(claim.table)}: {claim.result.explanation}") + "\n")
+        click.echo("".join(f"    {printable(line)}\n" for line in flag_lines(report, claim)))
+    click.echo(figure_summary(report.claims))
     counts = ", ".join(f"{report.counts[label]:,} {label}" for label in ("refuted", "entailed", "unknown"))
     checked = f"{counted(len(report.claims), 'claim')} in {counted(report.n_sentences, 'sentence')}"
     click.echo(f"{checked}, against {counted(len(report.tables), 'table')}: {counts}.")

@@ -51,7 +51,8 @@ def batch(
     """Answer a file of requests, one a line, in order.
 
     FILE is JSON Lines, Parquet, or - for standard input. A line such as
-    {"table": "sales.csv", "statement": "..."} gets its result, and a bad one {"error": "..."}.
+    {"table": "sales.csv", "statement": "..."} gets its result, one such as
+    {"tables": ["sales.csv"], "answer": "..."} a guard's verdict, and a bad one {"error": "..."}.
     An --output named *.parquet is written as Parquet.
     """
     from tabverify.bulk.files import Existing, open_run

@@ -9,7 +9,15 @@ from typing import Any
 import click
 
 from tabverify import __version__
-from tabverify.cli.options import DEVICES, Engine, Reading, bundle_option, json_option, reading_options
+from tabverify.cli.options import (
+    DEVICES,
+    Engine,
+    Reading,
+    bundle_option,
+    guess_option,
+    json_option,
+    reading_options,
+)
 from tabverify.output.progress import progress
 from tabverify.output.text import counted
 
@@ -39,6 +47,7 @@ _COUNTS = _Several(click.IntRange(1, 1024))
     "--limit", type=click.IntRange(1), default=256, metavar="N", help="Time the first N statements."
 )
 @bundle_option
+@guess_option
 @json_option
 @click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Also save the JSON.")
 @reading_options
@@ -49,6 +58,7 @@ def bench(
     device: list[str],
     limit: int,
     bundle: str | None,
+    guess: bool,
     as_json: bool,
     output: Path | None,
     reading: Reading,
@@ -74,8 +84,8 @@ def bench(
     batch_size = sorted({min(size, len(workload)) for size in batch_size})
     runs = []
     with progress("runs", len(settings) * len(batch_size)) as advance:
-        for setting in settings:
-            verifier = Engine(bundle, *setting).load()
+        for where, n_threads in settings:
+            verifier = Engine(bundle, where, n_threads, guess=guess).load()
             measure(verifier, workload, max(batch_size))  # so that no run pays for loading what others reuse
             for size in batch_size:
                 runs.append(measure(verifier, workload, size))
@@ -84,6 +94,7 @@ def bench(
         "version": __version__,
         "bundle": verifier.bundle.name,
         "machine": {"platform": platform.platform(), "python": platform.python_version(), "cores": cores},
+        "guess": guess,
         "data": data,
         "statements": len(workload),
         "runs": runs,

@@ -22,20 +22,23 @@ def eval(data: str, as_json: bool, reading: Reading, engine: Engine) -> None:
     """Score the verifier on labelled statements.
 
     DATA is SEM-TAB-FACTS XML (a file, a folder or a zip), or JSON Lines (or .gz) of requests that each
-    have a "label".
+    have a "label". Scores are given both without and with --guess.
     """
     from tabverify.evaluation import load_examples, score
 
     examples = load_examples(data, **reading._asdict())
-    results = []
-    with progress("statements", len(examples)) as advance:
-        for result in engine.load().stream(example.query for example in examples):
-            results.append(result)
-            advance(1)
     labels = [example.label for example in examples]
     levels = sorted({max(level, engine.confidence) for level in _CONFIDENCES})
-    report = score(examples, results).to_dict()
-    report["coverage"] = [precision_at(level, labels, results) for level in levels]
+    ways = {}
+    with progress("statements", 2 * len(examples)) as advance:
+        for way, guess in (("without_guess", False), ("with_guess", True)):
+            results = []
+            for result in engine._replace(guess=guess).load().stream(example.query for example in examples):
+                results.append(result)
+                advance(1)
+            coverage = [precision_at(level, labels, results) for level in levels]
+            ways[way] = score(examples, results).to_dict() | {"coverage": coverage}
+    report = ways["with_guess" if engine.guess else "without_guess"] | ways
     if as_json:
         click.echo(json.dumps(report))
     else:

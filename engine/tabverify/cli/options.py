@@ -27,6 +27,7 @@ class Engine(NamedTuple):
     device: str = "cpu"
     threads: int | None = None
     confidence: float = 0.0
+    guess: bool = False
 
     def load(self) -> Verifier:
         from tabverify.verifier import Verifier
@@ -75,6 +76,12 @@ bundle_option = click.option("--bundle", metavar="DIR", help="A bundle folder, i
 encoding_option = click.option(
     "--encoding", default="utf-8", show_default=True, metavar="NAME", help="The text encoding of table files."
 )
+decimal_option = click.option(
+    "--decimal", type=click.Choice([".", ","]), help="The decimal mark of the tables."
+)
+guess_option = click.option(
+    "--guess", is_flag=True, help="Give the likeliest label, even with no calculation."
+)
 
 engine_options = _group(
     "engine",
@@ -89,6 +96,7 @@ engine_options = _group(
         metavar="P",
         help="Answer unknown where the verdict is less probable than this.",
     ),
+    guess_option,
 )
 
 reading_options = _group(
@@ -100,6 +108,6 @@ reading_options = _group(
     ),
     encoding_option,
     click.option("--header-rows", type=click.IntRange(0), metavar="N", help="How many rows are headers."),
-    click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
+    decimal_option,
     click.option("--caption", metavar="TEXT", help='The caption, such as "in millions of euros".'),
 )

@@ -18,7 +18,8 @@ from tabverify.output.text import counted, printable
 def semeval(in_dir: Path, out_dir: Path, engine: Engine) -> None:
     """Write a SEM-TAB-FACTS submission.
 
-    Each XML file of IN_DIR is copied to OUT_DIR with its verdicts and evidence filled in. A file that
+    Each XML file of IN_DIR is copied to OUT_DIR with its verdicts and evidence filled in. It always
+    guesses, as the task scores every statement. A file that
     cannot be read is named, the others are still written, and the exit status is 2.
     """
     from tabverify.output.files import write_whole
@@ -34,7 +35,7 @@ def semeval(in_dir: Path, out_dir: Path, engine: Engine) -> None:
         raise InputError(f"{in_dir} holds no XML file")
     if out_dir.exists() and out_dir.samefile(in_dir):
         raise InputError("OUT_DIR must differ from IN_DIR, whose files would be overwritten")
-    verifier = engine.load()
+    verifier = engine._replace(guess=True).load()
     out_dir.mkdir(parents=True, exist_ok=True)
     failures = []
     with progress("files", len(files)) as advance:

@@ -45,7 +45,7 @@ MOST_WORKERS = 8  # by default: each holds the bundle in memory
 )
 @engine_options
 def serve(engine: Engine, workers: int | None, max_body: int, **settings: Any) -> None:
-    """Answer checks and audits over HTTP."""
+    """Answer checks, audits and guards over HTTP."""
     try:
         from tabverify.serve.server import run
     except ModuleNotFoundError as error:

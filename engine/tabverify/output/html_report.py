@@ -2,32 +2,53 @@
 
 import base64
 import hashlib
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import count
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tabverify.audit import Claim, Report
-from tabverify.output.html import SIGNS, escape, table_html
-from tabverify.output.text import counted
-from tabverify.output.window import rows_around
+from tabverify.output.findings import (
+    STATUS_OF,
+    STATUSES,
+    Finding,
+    figure_span,
+    findings,
+    findings_of,
+    not_checked,
+)
+from tabverify.output.html import SIGNS
+from tabverify.output.html_evidence import finding_html, tables_html
+from tabverify.output.text import counted, escape
 from tabverify.readers import Passage
 
-_WHOLE_TABLE = 200  # rows; of a longer table, those with evidence and their neighbours are shown
+if TYPE_CHECKING:
+    from tabverify.guard import Verdict
+
+_GUARDED = {
+    "pass": ("confirmed", "Pass: the tables confirm the answer."),
+    "fail": ("refuted", "Fail: the tables refute the answer."),
+    "unverified": (
+        "untraced",
+        "Unverified: nothing is refuted, but the tables do not confirm all of the answer.",
+    ),
+}
 
 
-def page(report: Report) -> str:
+def page(report: Report, verdict: "Verdict | None" = None, question: str = "") -> str:
+    """`verdict` and `question` are those of a guard whose answer the report is about."""
     style, script = (Path(__file__).with_suffix(suffix).read_text("utf-8") for suffix in (".css", ".js"))
     # Should users' text ever get past `escape`, the browser would still run and fetch nothing for it.
     policy = (
         f"default-src 'none'; style-src '{_digest(style)}'; script-src '{_digest(script)}'; img-src data:"
     )
-    counts = report.counts
-    filters = "".join(
-        f'<label class="{label}"><input type="checkbox" value="{label}" checked> '
-        f"{SIGNS[label]} {counts[label]:,} {label}</label>"
-        for label in ("refuted", "entailed", "unknown")
-    )
+    found = findings(report.claims)
     title = escape(Path(report.name).name or "Audit")
+    n_figures = sum(finding.figure is not None for finding in found)
+    sizes = {"figure": n_figures, "claim": len(report.claims), "table": len(report.tables)}
+    size = ", ".join(counted(number, noun) for noun, number in sizes.items())
+    notes = [*not_checked(report), "Unmarked text was not checked."]
     return f"""<!doctype html>
 <html lang="en">
 <head>
@@ -40,21 +61,21 @@ def page(report: Report) -> str:
 </head>
 <body>
 <header>
-<p><b>{title}</b> {counted(len(report.claims), "claim")}, {counted(len(report.tables), "table")}</p>
-<div role="group" aria-label="Verdicts to show">{filters}</div>
-<button id="theme" type="button">Light or dark</button>
+<p><b>{_badge(verdict) if verdict else ""}{title}</b> {size}</p>
+<div id="counts" role="group" aria-label="Verdicts to show">{"".join(_counts(found))}</div>
+<div id="tools"><button id="print" type="button">Print</button>
+<button id="theme" type="button" aria-label="Light or dark" title="Light or dark">◐</button></div>
 </header>
 <main>
-{"".join(f'<p class="unread">{escape(note)}</p>' for note in report.unread)}
-{chr(10).join(_prose(report))}
+{_guarded(verdict, question) if verdict else ""}
+<div id="unchecked"><b>Not checked</b><ul>{"".join(f"<li>{escape(note)}</li>" for note in notes)}</ul></div>
+{chr(10).join(_body(report, list(tables_html(report, found))))}
 </main>
 <aside aria-label="Evidence">
-<div id="verdicts" aria-live="polite">
-<p id="hint">Choose a marked claim to see its cells and its calculation.
-<kbd>n</kbd> and <kbd>p</kbd> go to the next and the previous one.</p>
-{chr(10).join(_verdict(number, claim) for number, claim in enumerate(report.claims))}
-</div>
-{chr(10).join(_tables(report))}
+<nav><button id="previous" type="button">Previous <kbd>p</kbd></button>
+<button id="next" type="button">Next <kbd>n</kbd></button> <small id="position"></small></nav>
+<p id="hint">Choose a marked figure or claim to see its cells and its calculation.</p>
+<div id="evidence" aria-live="polite"></div>
 </aside>
 <script>{script}</script>
 </body>
@@ -66,68 +87,68 @@ def _digest(text: str) -> str:
     return f"sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}"
 
 
-def _prose(report: Report) -> Iterator[str]:
-    by_part: dict[int, list[tuple[int, Claim]]] = defaultdict(list)
-    for number, claim in enumerate(report.claims):
-        by_part[claim.part].append((number, claim))
-    for order, part in enumerate(report.parts):
-        if isinstance(part, Passage):
-            name = f"h{part.level}" if part.role == "heading" else "p"
-            content = "".join(_marked(report, part.text, by_part[order]))
-            yield f'<{name} class="{part.role}">{content}</{name}>'
-        else:
-            name = escape(report.table_name(part))
-            yield f'<p><button type="button" data-table="{part}">Show {name}</button></p>'
+def _counts(found: Sequence[Finding]) -> Iterator[str]:
+    figures = Counter(finding.status for finding in found if finding.figure)
+    claims = Counter(finding.status for finding in found if not finding.figure)
+    for status in STATUSES:
+        others = f" <small>+ {counted(claims[status], 'claim')}</small>" if claims[status] else ""
+        number = f"{figures[status]:,} {status}{others}" if figures else f"{claims[status]:,} {status}"
+        box = f'<input type="checkbox" value="{status}" checked>'
+        yield f'<label class="{status}">{box} {SIGNS[status]} {number}</label>'
 
 
-def _marked(report: Report, text: str, claims: list[tuple[int, Claim]]) -> Iterator[str]:
-    done = 0
-    for number, claim in claims:
-        yield escape(text[done : claim.span[0]])
-        done = claim.span[1]
-        data = ""
-        if claim.table is not None:
-            origin = report.tables[claim.table].origin
-            cells = (
-                "{}-{}:{}".format(*origin(cell.row, cell.col), cell.role) for cell in claim.result.evidence
-            )
-            data = f' data-table="{claim.table}" data-cells="{" ".join(cells)}"'
-        yield (
-            f'<span class="claim {claim.label}" role="button" tabindex="0" aria-controls="v{number}" '
-            f'data-label="{claim.label}"{data}>{escape(claim.text)}'
-            f'<span class="sign" role="img" aria-label="{claim.label}">{SIGNS[claim.label]}</span></span>'
-        )
-    yield escape(text[done:])
+def _badge(verdict: "Verdict") -> str:
+    return f'<span id="status" class="{_GUARDED[verdict.status][0]}">{verdict.status.capitalize()}</span> '
 
 
-def _verdict(number: int, claim: Claim) -> str:
-    result = claim.result
-    return (
-        f'<section id="v{number}" class="verdict {claim.label}" hidden>'
-        f"<p><b>{SIGNS[claim.label]} {claim.label.capitalize()}</b> <small>line {claim.line}</small></p>"
-        f"<p>{'<small>Read as</small> ' * claim.reworded}{escape(result.statement)}</p>"
-        f'<p class="calculation">{escape(result.explanation)}</p></section>'
-    )
+def _guarded(verdict: "Verdict", question: str) -> str:
+    status, meaning = _GUARDED[verdict.status]
+    facts = {"Question": question, "Corrected": verdict.corrected, "Feedback": verdict.feedback}
+    lines = (f"<p><small>{name}</small> {escape(text)}</p>" for name, text in facts.items() if text)
+    return f'<div id="guard" class="{status}"><b>{SIGNS[status]} {meaning}</b>{"".join(lines)}</div>'
 
 
-def _tables(report: Report) -> Iterator[str]:
-    lit: dict[int | None, set[tuple[int, int]]] = defaultdict(set)
+def _body(report: Report, tables: list[str]) -> Iterator[str]:
+    """The document in its own order, then the tables given beside it."""
+    by_part: dict[int, list[Claim]] = defaultdict(list)
     for claim in report.claims:
-        lit[claim.table].update((cell.row, cell.col) for cell in claim.result.evidence)
-    for index, table in enumerate(report.tables):
-        cells = {table.origin(*cell) for cell in lit[index]}
-        focus = sorted({row for row, _ in cells})
-        rows = rows_around(table, focus, most=_WHOLE_TABLE)
-        grid = table_html(
-            table,
-            sorted({*rows, *focus}),
-            (col for _, col in cells),
-            lambda row, col, cells=cells: f' data-cell="{row}-{col}"' if (row, col) in cells else "",  # type: ignore[misc]
-        )
-        name = report.table_name(index)
-        caption = "" if name == table.caption else escape(table.caption)
-        legend = f"<small>{escape(table.legend)}</small>" if table.legend else ""
-        yield (
-            f'<figure id="t{index}"><figcaption><b>{escape(name)}</b> {caption}</figcaption>'
-            f'<div class="grid">{grid}</div>{legend}</figure>'
-        )
+        by_part[claim.part].append(claim)
+    ids = (f"f{number}" for number in count())
+    for order, part in enumerate(report.parts):
+        if not isinstance(part, Passage):
+            yield tables[part]
+        elif by_part[order] or part.table is None:  # a caption or note is shown with its table
+            yield _passage(report, part, by_part[order], ids)
+    own = {part for part in report.parts if not isinstance(part, Passage)}
+    yield from (table for index, table in enumerate(tables) if index not in own)
+
+
+def _passage(report: Report, passage: Passage, claims: list[Claim], ids: Iterator[str]) -> str:
+    pieces, sections, done = [], [], 0
+    for claim in sorted(claims, key=lambda one: one.span):
+        named = [(next(ids), finding) for finding in findings_of(claim)]
+        pieces += [escape(passage.text[done : claim.span[0]]), _claim(report, claim, named)]
+        sections += [finding_html(report, finding, id) for id, finding in named]
+        done = claim.span[1]
+    tag = f"h{min(max(passage.level, 1), 6)}" if passage.role == "heading" else "p"
+    if passage.role == "item":
+        pieces.insert(0, f'<span class="number">{escape(passage.number or "•")} </span>')
+    text = "".join(pieces) + escape(passage.text[done:])
+    return f'<{tag} class="{passage.role}">{text}</{tag}>{"".join(sections)}'
+
+
+def _claim(report: Report, claim: Claim, named: list[tuple[str, Finding]]) -> str:
+    pieces, done = [], 0
+    for id, finding in named:
+        figure = finding.figure
+        start, end = figure_span(report.source, claim, figure, done) if figure else (len(claim.text),) * 2
+        sign = f'<span class="sign" role="img" aria-label="{finding.word}">{SIGNS[finding.word]}</span>'
+        pieces += [
+            escape(claim.text[done:start]),
+            f'<span class="mark {"figure " * bool(figure)}{finding.status}" role="button" tabindex="0" '
+            f'data-status="{finding.status}" data-finding="{id}">',
+            f"{escape(claim.text[start:end])}{sign}</span>",
+        ]
+        done = end
+    kind = "claim" if named[-1][1].figure else f"claim judged {STATUS_OF[claim.label]}"
+    return f'<span class="{kind}">{"".join(pieces)}{escape(claim.text[done:])}</span>'

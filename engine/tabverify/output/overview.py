@@ -46,7 +46,7 @@ def print_overview(out: Console, table: Table, everything: bool = False) -> None
     cols = table.columns if everything else table.columns[:_MOST_COLUMNS]
     for col in cols:
         role = "label " if col in table.label_cols else "total " if col in table.total_cols else ""
-        texts = (f"{role}{col}", " > ".join(table.header_path(col)), *_readings(table, col, body))
+        texts = (f"{role}{col}", " > ".join(table.header_path(col)), *readings(table, col, body))
         grid.add_row(*map(plain, texts))
     out.print(grid)
     for col in cols:
@@ -56,7 +56,7 @@ def print_overview(out: Console, table: Table, everything: bool = False) -> None
         out.print(plain(f"Not shown: {counted(len(table.columns) - len(cols), 'column')}.", "dim"))
 
 
-def _readings(table: Table, col: int, body: Sequence[int]) -> tuple[str, str]:
+def readings(table: Table, col: int, body: Sequence[int]) -> tuple[str, str]:
     """What the column's cells were read as, and the example most worth checking: its lowest figure."""
     values = [(table.grid[row][col], table.value(row, col)) for row in body if table.grid[row][col]]
     kinds = Counter(_kind(value) for _, value in values)

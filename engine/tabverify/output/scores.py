@@ -25,17 +25,26 @@ _SCORES = {
 def print_scores(out: Console, report: Mapping[str, Any]) -> None:
     """`report` is what `eval --json` prints."""
     out.print(plain(f"{counted(report['statements'], 'statement')} on {counted(report['tables'], 'table')}"))
-    scores = [(title, report[key]) for key, title in _SCORES.items() if report[key] is not None]
-    print_figures(out, ["measure", "score"], scores)
-    confusion = [(gold, *(report["confusion"][gold][label] for label in LABELS)) for gold in LABELS]
-    print_figures(out, ["gold \\ predicted", *LABELS], confusion)
-    if kinds := [(kind, count, accuracy) for kind, (accuracy, count) in report["by_kind"].items()]:
-        print_figures(out, ["kind", "statements", "accuracy"], kinds)
-    curve = [
-        (f"{point['confidence']:g}", point["coverage"], point["precision"], point["entailed_precision"])
-        for point in report["coverage"]
+    ways = {"default": report["without_guess"], "--guess": report["with_guess"]}
+    scores = [
+        (title, *(way[key] for way in ways.values()))
+        for key, title in _SCORES.items()
+        if any(way[key] is not None for way in ways.values())
     ]
-    print_figures(out, ["confidence", "coverage", "precision", "precision of entailed"], curve)
+    print_figures(out, ["measure", *ways], scores)
+    if kinds := [
+        (kind, count, *(way["by_kind"][kind][0] for way in ways.values()))
+        for kind, (_, count) in report["by_kind"].items()
+    ]:
+        print_figures(out, ["accuracy by kind", "statements", *ways], kinds)
+    for name, way in ways.items():
+        confusion = [(gold, *(way["confusion"][gold][label] for label in LABELS)) for gold in LABELS]
+        print_figures(out, [f"{name}: gold \\ predicted", *LABELS], confusion)
+        curve = [
+            (f"{point['confidence']:g}", point["coverage"], point["precision"], point["entailed_precision"])
+            for point in way["coverage"]
+        ]
+        print_figures(out, [f"{name}: confidence", "coverage", "precision", "precision of entailed"], curve)
 
 
 def print_figures(out: Console, headers: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:

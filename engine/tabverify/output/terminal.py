@@ -56,6 +56,9 @@ def print_result(out: Console, table: Table, result: Result) -> None:
     verdict = plain(result.label.upper(), LABEL_STYLES[result.label])
     out.print(Text.assemble(verdict, plain(f" ({note})  "), plain(result.statement, "bold")), soft_wrap=True)
     out.print(plain(result.explanation), soft_wrap=True)
+    for figure in result.figures:
+        expected = f", should be {figure.expected}" if figure.status == "refuted" and figure.expected else ""
+        out.print(plain(f"  {figure.text}: {figure.status}{expected}"), soft_wrap=True)
     if result.pruned:
         out.print(plain("A network saw only part of the table.", "dim"))
     if result.evidence:

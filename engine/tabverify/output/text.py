@@ -1,9 +1,15 @@
-"""Users' text, made safe for a terminal."""
+"""Users' text, made safe for a terminal or a page."""
 
+import html
 import re
 
 # Control codes, and the marks that reverse the text after them.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_NOT_TEXT = re.compile("[\x00\ud800-\udfff]")
+
+
+def escape(text: str) -> str:
+    return html.escape(_NOT_TEXT.sub("\ufffd", text))
 
 
 def printable(text: str) -> str:

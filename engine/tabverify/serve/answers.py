@@ -2,27 +2,39 @@
 
 import logging
 import traceback
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
+from tabverify.audit import audit_text
 from tabverify.errors import InputError, LimitError
-from tabverify.limits import MAX_CELLS
-from tabverify.requests import Request, TableCache, check_fields, load_object, parse_request, request_id
+from tabverify.requests import (
+    Request,
+    TableCache,
+    check_fields,
+    load_object,
+    parse_guard,
+    parse_request,
+    request_id,
+    request_tables,
+    with_id,
+)
 from tabverify.result import Result
-from tabverify.serve.messages import Reply, Task, error_reply, json_reply
+from tabverify.serve.messages import Progress, Reply, Task, error_reply, json_reply
+from tabverify.serve.review import review
 from tabverify.serve.settings import MAX_STATEMENTS, TEXT_FORMATS
-from tabverify.table import Table
 from tabverify.verifier import Verifier
 
 # Past either, a check takes long enough to hold up the others in its batch.
 LIGHT_CELLS, LIGHT_CHARS = 5_000, 1_000
+LIGHT_ANSWER_CHARS = 2_000
 
 log = logging.getLogger(__name__)
 
 
 class Answers:
-    def __init__(self, verifier: Verifier) -> None:
-        self.verifier = verifier
+    def __init__(self, verifier: Verifier, tell: Callable[[Progress], None] = lambda progress: None) -> None:
+        self.verifier, self._tell = verifier, tell
         self.tables = TableCache(most_tables=64, most_cells=250_000)
 
     def to(self, tasks: Sequence[Task]) -> list[Reply | None]:
@@ -42,6 +54,10 @@ class Answers:
     def _read(self, task: Task) -> Request | Reply | None:
         try:
             fields = load_object(task.body)
+            if task.kind == "guard":
+                return self._guard(fields, task.heavy)
+            if task.kind == "review":
+                return json_reply(review(self.verifier, fields, self._progress))
             if task.kind != "check":
                 return self._audit(fields, as_page=task.kind == "audit_html")
             request = parse_request(fields, self.tables.inline)
@@ -52,15 +68,13 @@ class Answers:
         return request if task.heavy or _is_light(request) else None
 
     def _audit(self, fields: Mapping[str, Any], as_page: bool) -> Reply:
-        from tabverify.audit import audit_text
-
         check_fields(fields, ("text", "format", "table", "tables", "id"))
         id, text, format = request_id(fields), fields.get("text"), fields.get("format") or TEXT_FORMATS[0]
         if type(text) is not str or not text.strip():
             raise InputError('"text" must be a string that is not empty')
         if format not in TEXT_FORMATS:
             raise InputError(f'"format" must be one of {", ".join(TEXT_FORMATS)}')
-        tables = self._tables_beside(fields)
+        tables = request_tables(fields, self.tables.inline)
         try:
             report = audit_text(self.verifier, text, format=format, tables=tables)
         except InputError as error:
@@ -68,29 +82,27 @@ class Answers:
         labels = tuple(claim.label for claim in report.claims)
         if as_page:
             return Reply(200, report.to_html().encode(errors="replace"), "text/html", labels)
-        return json_reply(({} if id is None else {"id": id}) | report.to_dict(), labels=labels)
+        return json_reply(with_id(id, report.to_dict()), labels=labels)
 
-    def _tables_beside(self, fields: Mapping[str, Any]) -> list[Table]:
-        one, several = fields.get("table"), fields.get("tables")
-        if several is None:
-            return [] if one is None else [self._table(one, "table")]
-        if one is not None:
-            raise InputError('"table" and "tables" cannot both be given')
-        if not isinstance(several, list):
-            raise InputError('"tables" must be a list')
-        tables, cells = [], 0
-        for number, spec in enumerate(several):
-            tables.append(self._table(spec, f"tables[{number}]"))
-            cells += tables[-1].n_rows * tables[-1].n_cols
-            if cells > MAX_CELLS:  # merged cells let a short body ask for any number
-                raise LimitError(f'"tables" have more cells than the limit of {MAX_CELLS:,}')
-        return tables
+    def _guard(self, fields: Mapping[str, Any], heavy: bool) -> Reply | None:
+        request = parse_guard(fields, self.tables.inline)
+        cells = sum(table.n_rows * table.n_cols for table in request.tables)
+        if not heavy and (cells > LIGHT_CELLS or len(request.answer) > LIGHT_ANSWER_CHARS):
+            return None
+        verdict = request.respond(self.verifier)
+        reply = json_reply(verdict, labels=tuple(claim["label"] for claim in verdict["claims"]))
+        return reply._replace(guarded=verdict["status"])
 
-    def _table(self, spec: Any, field: str) -> Table:
-        try:
-            return self.tables.inline(spec)
-        except InputError as error:
-            raise type(error)(str(error).replace('"table', f'"{field}', 1)) from None
+    @contextmanager
+    def _progress(self, total: int) -> Iterator[Callable[[int], None]]:
+        done = 0
+
+        def advance(count: int) -> None:
+            nonlocal done
+            done += count
+            self._tell(Progress(done, total))
+
+        yield advance
 
 
 def _is_light(request: Request) -> bool:

@@ -1,23 +1,27 @@
 """The routes."""
 
 import asyncio
+from collections.abc import AsyncIterator
+from functools import partial
 from importlib.resources import files
+from string import Template
 from time import perf_counter
 
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import Response
+from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
 from tabverify import __version__
-from tabverify.serve.messages import Kind, Reply, Task, error_reply, json_reply
+from tabverify.serve.messages import Kind, Progress, Reply, Task, error_reply, json_reply
 from tabverify.serve.openapi import schema
 from tabverify.serve.pool import BUSY, Pool
 from tabverify.serve.settings import MIB
 
 LIGHT_BYTES = 32 * 1024  # a larger body is heavy without a look inside
+_PROGRESS_SECONDS = 0.25
 
 _HEADERS = {"X-Content-Type-Options": "nosniff", "Cache-Control": "no-store"}
 # Pages may run their own inline code and call this server, and load nothing.
@@ -32,6 +36,8 @@ def create_app(pool: Pool) -> Starlette:
     routes = [
         Route("/v1/check", service.check, methods=["POST"]),
         Route("/v1/audit", service.audit, methods=["POST"]),
+        Route("/v1/guard", service.guard, methods=["POST"]),
+        Route("/review", service.review, methods=["POST"]),
         Route("/health", service.health),
         Route("/metrics", service.metrics),
         Route("/openapi.json", service.openapi),
@@ -43,7 +49,7 @@ def create_app(pool: Pool) -> Starlette:
 class Service:
     def __init__(self, pool: Pool) -> None:
         self.pool, self.settings = pool, pool.settings
-        self._page = files(__package__).joinpath("page.html").read_bytes()
+        self._page = _page(self.settings.max_body)
         self._held = 0  # bytes of the bodies in memory
         pool.metrics.held.set_function(lambda: self._held)
 
@@ -53,6 +59,40 @@ class Service:
     async def audit(self, request: Request) -> Response:
         as_page = request.headers.get("accept", "").startswith("text/html")
         return await self._verify(request, "/v1/audit", "audit_html" if as_page else "audit")
+
+    async def guard(self, request: Request) -> Response:
+        return await self._verify(request, "/v1/guard", "guard")
+
+    async def review(self, request: Request) -> Response:
+        """The page's own route: lines of progress, then the reply. A client that leaves stops the work."""
+        started, body = perf_counter(), bytearray()
+        progress = [Progress(0, 0)]
+        if refusal := await self._read(request, body):
+            self._held -= len(body)
+            return _response(refusal)
+
+        async def run() -> Reply:
+            reply = await self.pool.submit(
+                Task("review", bytes(body), heavy=True), partial(progress.__setitem__, 0)
+            )
+            self.pool.metrics.record("/review", reply, perf_counter() - started)
+            return reply
+
+        def release(_: object) -> None:
+            self._held -= len(body)
+
+        async def lines() -> AsyncIterator[bytes]:
+            try:
+                while not (await asyncio.wait([work], timeout=_PROGRESS_SECONDS))[0]:
+                    yield json_reply(progress[0]._asdict()).body + b"\n"
+                yield work.result().body + b"\n"
+            finally:
+                work.cancel()
+
+        work = asyncio.create_task(run())
+        work.add_done_callback(release)
+        # The last header keeps a reverse proxy from holding the lines back.
+        return StreamingResponse(lines(), 200, _HEADERS | {"X-Accel-Buffering": "no"}, "application/x-ndjson")
 
     async def health(self, request: Request) -> Response:
         workers = len(self.pool.alive)
@@ -73,7 +113,7 @@ class Service:
         body = bytearray()
         try:
             reply = await self._read(request, body) or await self.pool.submit(
-                Task(kind, bytes(body), heavy=kind != "check" or len(body) > LIGHT_BYTES)
+                Task(kind, bytes(body), heavy=kind not in ("check", "guard") or len(body) > LIGHT_BYTES)
             )
         finally:
             self._held -= len(body)
@@ -106,6 +146,14 @@ class Service:
         if size > LIGHT_BYTES and self._held + coming > self.settings.max_held:
             return BUSY
         return None
+
+
+def _page(max_body: int) -> bytes:
+    """page.html with its style and script written in, so that it loads nothing."""
+    page, style, script = (
+        files(__package__).joinpath(f"page.{kind}").read_text("utf-8") for kind in ("html", "css", "js")
+    )
+    return Template(page).substitute(style=style, script=script, max_body=max_body).encode()
 
 
 async def _no_route(request: Request, error: Exception) -> Response:

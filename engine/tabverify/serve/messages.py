@@ -5,7 +5,7 @@ import pickle
 import struct
 from typing import Any, Literal, NamedTuple
 
-Kind = Literal["check", "audit", "audit_html"]
+Kind = Literal["check", "guard", "audit", "audit_html", "review"]
 LENGTH = struct.Struct("!Q")
 
 
@@ -23,6 +23,14 @@ class Reply(NamedTuple):
     body: bytes
     media_type: str = "application/json"
     labels: tuple[str, ...] = ()  # of the verdicts given, for the metrics
+    guarded: str = ""  # a guard's status, likewise
+
+
+class Progress(NamedTuple):
+    """Sent ahead of the reply to a long task."""
+
+    done: int
+    total: int
 
 
 def json_reply(content: Any, status: int = 200, labels: tuple[str, ...] = ()) -> Reply:

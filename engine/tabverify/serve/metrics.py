@@ -21,6 +21,7 @@ class Metrics:
         )
         verdicts = Counter("tabverify_verdicts", "Verdicts given", ["label"], registry=own)
         self._verdicts: dict[str, Counter] = {label: verdicts.labels(label) for label in LABELS}
+        self._guards = Counter("tabverify_guards", "Answers guarded", ["status"], registry=own)
         self.waiting = Gauge("tabverify_queue_length", "Requests waiting for a worker", registry=own)
         self.held = Gauge("tabverify_body_bytes", "Bytes of request bodies in memory", registry=own)
         self.workers = Gauge("tabverify_workers", "Worker processes that are ready", registry=own)
@@ -37,5 +38,7 @@ class Metrics:
     def record(self, path: str, reply: Reply, seconds: float) -> None:
         self._requests.labels(path, reply.status).inc()
         self._seconds.labels(path).observe(seconds)
+        if reply.guarded:
+            self._guards.labels(reply.guarded).inc()
         for label in set(reply.labels):
             self._verdicts[label].inc(reply.labels.count(label))

@@ -4,17 +4,18 @@ from typing import Any, get_args
 
 from tabverify import __version__
 from tabverify.limits import MAX_STATEMENT_CHARS
-from tabverify.result import LABELS, Reason
+from tabverify.requests import TABLE_TEXTS
+from tabverify.result import LABELS, Reason, Status
 from tabverify.serve.settings import MAX_STATEMENTS, TEXT_FORMATS
 
 Schema = dict[str, Any]
 _STRING, _NUMBER, _BOOLEAN = {"type": "string"}, {"type": "number"}, {"type": "boolean"}
 _INDEX = {"type": "integer", "minimum": 0}
 _ID = {"type": ["string", "integer"], "description": "The caller's own name, repeated in the answer."}
-_TABLE_TEXTS = ("html", "markdown", "csv", "tsv", "latex", "xml")
+_META = {"description": "The caller's own data, which is not read."}
 _ERRORS = {
     "400": "The request cannot be used; the message names the field.",
-    "408": "The body did not arrive in time.",
+    "408": "The header or the body did not arrive in time.",
     "413": "The request is past a limit.",
     "500": "The server failed.",
     "503": "The queue is full; try again after Retry-After seconds.",
@@ -26,6 +27,7 @@ def schema() -> Schema:
     check = _post("check", "Check statements against a table", {"anyOf": [_ref("Result"), _ref("Results")]})
     audit = _post("audit", "Check a text against its own tables, or those given beside it", _ref("Report"))
     audit["post"]["responses"]["200"]["content"]["text/html"] = {"schema": _STRING}
+    guard = _post("guard", "Check an answer against the tables that it was written from", _ref("Verdict"))
     health = _get("health", "Whether the server can answer", "application/json", _ref("Health"))
     health["get"]["responses"]["503"] = _answer("No worker is running.", _ref("Health"))
     return {
@@ -34,49 +36,62 @@ def schema() -> Schema:
         "paths": {
             "/v1/check": check,
             "/v1/audit": audit,
+            "/v1/guard": guard,
             "/health": health,
             "/metrics": _get("metrics", "Prometheus metrics", "text/plain", _STRING),
         },
-        "components": {"schemas": {**_requests(), **_answers()}},
+        "components": {"schemas": {**requests(_ref("Table")), "Table": table(), **_answers()}},
     }
 
 
-def _requests() -> Schema:
-    statement = {**_STRING, "minLength": 1, "maxLength": MAX_STATEMENT_CHARS}
-    table = {
-        "rows": _list(_list({"type": ["string", "number", "boolean", "null"]})),
-        **dict.fromkeys(_TABLE_TEXTS, _STRING),
+def table() -> Schema:
+    cell = {"type": ["string", "number", "boolean", "null"]}
+    fields = {
+        "rows": {
+            "anyOf": [_list(_list(cell)), _list({"type": "object"})],
+            "description": "Lists of cells, the header first, or one object a row.",
+        },
+        **dict.fromkeys(TABLE_TEXTS, _STRING),
         "caption": _STRING,
         "legend": _STRING,
         "header_rows": {"anyOf": [_INDEX, _list(_INDEX)], "description": "A count, or row numbers."},
         "decimal": {"enum": [".", ","]},
+        "columns": {"type": "object", "additionalProperties": _STRING, "description": "What columns mean."},
     }
-    check = {
-        "table": _ref("Table"),
-        "statement": statement,
-        "statements": {**_list(statement), "minItems": 1, "maxItems": MAX_STATEMENTS},
-        "id": _ID,
-    }
+    return {**_object(fields, []), **_one_of("rows", *TABLE_TEXTS), "additionalProperties": False}
+
+
+def requests(table: Schema) -> dict[str, Schema]:
+    statement = {**_STRING, "minLength": 1, "maxLength": MAX_STATEMENT_CHARS}
+    statements = {**_list(statement), "minItems": 1, "maxItems": MAX_STATEMENTS}
+    check = {"table": table, "statement": statement, "statements": statements}
     audit = {
         "text": {**_STRING, "minLength": 1},
         "format": {"enum": list(TEXT_FORMATS), "default": TEXT_FORMATS[0]},
-        "table": _ref("Table"),
-        "tables": _list(_ref("Table")),
-        "id": _ID,
+        "table": table,
+        "tables": _list(table),
     }
-    example = {"rows": [["City", "Rain (mm)"], ["Oslo", 763], ["Rome", 586]]}
+    guard = {
+        "answer": _STRING,
+        "question": {**_STRING, "description": "What was asked. It is context, and is not checked."},
+        "tables": {**_list(table), "minItems": 1},
+    }
+    rain = {"rows": [["City", "Rain (mm)"], ["Oslo", 763], ["Rome", 586]]}
     return {
-        "Table": {**_object(table, []), **_one_of("rows", *_TABLE_TEXTS)},
-        "CheckRequest": {
-            **_object(check, ["table"]),
-            **_one_of("statement", "statements"),
-            "examples": [{"table": example, "statement": "Oslo has the most rain."}],
-        },
-        "AuditRequest": {
-            **_object(audit, ["text"]),
-            "examples": [{"table": example, "text": "Oslo has the most rain. Rome has 586 mm of rain."}],
-        },
+        "CheckRequest": _request(check, ["table"], table=rain, statement="Oslo has the most rain.")
+        | _one_of("statement", "statements"),
+        "AuditRequest": _request(
+            audit, ["text"], table=rain, text="Oslo has the most rain. Rome has 586 mm."
+        ),
+        "GuardRequest": _request(
+            guard, ["answer", "tables"], tables=[rain], answer="Oslo has 763 mm of rain."
+        ),
     }
+
+
+def _request(fields: Schema, required: list[str], **example: Any) -> Schema:
+    closed = {"additionalProperties": False, "examples": [example]}
+    return _object({**fields, "id": _ID, "meta": _META}, required) | closed
 
 
 def _answers() -> Schema:
@@ -91,6 +106,25 @@ def _answers() -> Schema:
         "explanation": _STRING,
         "reason": {"enum": [*get_args(Reason), None]},
         "pruned": _BOOLEAN,
+        "figures": _list(_ref("Figure")),
+        "program": {"type": ["object", "null"], "description": "The calculation as a tree."},
+    }
+    figure = {
+        **dict.fromkeys(["start", "end"], _INDEX),
+        "text": _STRING,
+        "status": {"enum": list(get_args(Status))},
+        "expected": {"type": ["string", "null"], "description": "For a refuted figure, the right one."},
+        "cells": _list(_object(dict.fromkeys(["table", "row", "col"], _INDEX))),
+        "calculation": _STRING,
+    }
+    verdict = {
+        "status": {"enum": ["pass", "fail", "unverified"]},
+        "claims": _list(_ref("Claim")),
+        "corrected": {
+            "type": ["string", "null"],
+            "description": "The answer with its refuted figures replaced.",
+        },
+        "feedback": {**_STRING, "description": "A short message for the model's retry."},
     }
     claim = {
         **dict.fromkeys(["start", "end", "line"], _INDEX),
@@ -101,13 +135,16 @@ def _answers() -> Schema:
         "summary": _object(dict.fromkeys(["sentences", "claims", *LABELS], _INDEX)),
         "tables": _list(_object({"name": _STRING, "caption": _STRING})),
         "unread": {**_list(_STRING), "description": "Parts of the text that were left out, and why."},
-        "results": _list({"allOf": [_ref("Result"), _object(claim)]}),
+        "results": _list(_ref("Claim")),
     }
     health = {**dict.fromkeys(["status", "version", "bundle", "device"], _STRING), "workers": _INDEX}
     return {
         "Result": _object({**result, "id": _ID}, list(result)),
         "Results": _object({"results": _list(_ref("Result")), "id": _ID}, ["results"]),
         "Report": _object({**report, "id": _ID}, list(report)),
+        "Figure": _object(figure),
+        "Claim": {"allOf": [_ref("Result"), _object(claim)]},
+        "Verdict": _object({**verdict, "id": _ID}, list(verdict)),
         "Health": _object(health),
         "Error": _object({"error": _STRING}),
     }

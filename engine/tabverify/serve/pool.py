@@ -7,7 +7,7 @@ and never to all workers at once, so that they cannot hold up the light ones.
 import asyncio
 import logging
 from collections import deque
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from math import ceil
@@ -15,7 +15,7 @@ from time import monotonic
 from typing import Any
 
 from tabverify.errors import TabverifyError
-from tabverify.serve.messages import Reply, Task, error_reply
+from tabverify.serve.messages import Progress, Reply, Task, error_reply
 from tabverify.serve.metrics import Metrics
 from tabverify.serve.process import Worker, WorkerLost
 from tabverify.serve.settings import Settings
@@ -26,12 +26,14 @@ BUSY = error_reply(503, "the server is busy: try again shortly")
 log = logging.getLogger(__name__)
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Job:
     task: Task
+    tell: Callable[[Progress], None]
     reply: asyncio.Future[Reply] = field(default_factory=asyncio.Future)
     arrived: float = field(default_factory=monotonic)
     retried: bool = False
+    worker: Worker | None = None  # while it runs
 
     def answer(self, reply: Reply) -> None:
         if not self.reply.done():
@@ -64,13 +66,22 @@ class Pool:
             return False
         return bool(self.alive) and self.waiting < self.settings.queue
 
-    async def submit(self, task: Task) -> Reply:
+    async def submit(self, task: Task, tell: Callable[[Progress], None] = lambda progress: None) -> Reply:
+        """Cancelling this frees the task's place in the queue, or the worker that runs it alone."""
         if not self.has_room(task.heavy):
             return BUSY
-        job = Job(task)
+        job = Job(task, tell)
         (self._heavy if task.heavy else self._light).append(job)
         self._dispatch()
-        return await job.reply
+        try:
+            return await job.reply
+        except asyncio.CancelledError:
+            for lane in (self._light, self._heavy):
+                if job in lane:
+                    lane.remove(job)
+            if job.worker and job.task.heavy:
+                job.worker.kill()
+            raise
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -137,7 +148,7 @@ class Pool:
         self.metrics.batch.observe(len(jobs))
         try:
             async with asyncio.timeout(self.settings.timeout):
-                replies = await worker.ask([job.task for job in jobs])
+                replies = await self._ask(worker, jobs)
         except (TimeoutError, WorkerLost) as error:
             await worker.stop()
             for job in jobs:
@@ -153,8 +164,17 @@ class Pool:
         self._heavy_running -= heavy
         self._dispatch()
 
+    async def _ask(self, worker: Worker, jobs: list[Job]) -> list[Reply | None]:
+        jobs[0].worker = worker
+        try:
+            return await worker.ask([job.task for job in jobs], jobs[0].tell)
+        finally:
+            jobs[0].worker = None
+
     def _recover(self, job: Job, timed_out: bool) -> None:
         """The job may not have been the cause, so it gets one more run, alone."""
+        if job.reply.cancelled():
+            return
         if timed_out and job.task.heavy:
             job.answer(error_reply(504, f"the request took longer than {self.settings.timeout} seconds"))
         elif job.retried:

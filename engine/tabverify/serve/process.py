@@ -3,12 +3,12 @@
 import asyncio
 import pickle
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
 from tabverify.errors import TabverifyError
-from tabverify.serve.messages import LENGTH, frame
+from tabverify.serve.messages import LENGTH, Progress, frame
 
 
 class WorkerLost(TabverifyError):
@@ -36,18 +36,25 @@ class Worker:
         worker.loaded = loaded
         return worker
 
-    async def ask(self, message: Any) -> Any:
+    async def ask(self, message: Any, tell: Callable[[Progress], None] = lambda progress: None) -> Any:
         inbox, outbox = self.process.stdin, self.process.stdout
         assert inbox and outbox
         try:
             inbox.write(frame(message))
-            header = await outbox.readexactly(LENGTH.size)
-            return pickle.loads(await outbox.readexactly(*LENGTH.unpack(header)))
+            while True:
+                header = await outbox.readexactly(LENGTH.size)
+                reply = pickle.loads(await outbox.readexactly(*LENGTH.unpack(header)))
+                if not isinstance(reply, Progress):
+                    return reply
+                tell(reply)
         except (EOFError, OSError, RuntimeError):  # uvloop raises the last on a closed pipe
             raise WorkerLost("a worker process ended without answering") from None
 
-    async def stop(self) -> None:
+    def kill(self) -> None:
         # It holds nothing that needs saving.
         with suppress(ProcessLookupError):
             self.process.kill()
+
+    async def stop(self) -> None:
+        self.kill()
         await self.process.wait()

@@ -4,12 +4,12 @@ import gc
 import os
 import pickle
 import signal
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any, BinaryIO
 
 from tabverify.errors import TabverifyError
-from tabverify.serve.messages import LENGTH, frame
+from tabverify.serve.messages import LENGTH, Progress, frame
 
 
 def main() -> None:
@@ -18,9 +18,13 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     with suppress(BrokenPipeError), open(0, "rb") as inbox, open(os.dup(1), "wb") as outbox:
         os.dup2(2, 1)  # a library that prints must not garble the replies
-        for reply in _replies(_messages(inbox)):
-            outbox.write(frame(reply))
+
+        def send(message: Any) -> None:
+            outbox.write(frame(message))
             outbox.flush()
+
+        for reply in _replies(_messages(inbox), send):
+            send(reply)
 
 
 def _messages(inbox: BinaryIO) -> Iterator[Any]:
@@ -28,7 +32,7 @@ def _messages(inbox: BinaryIO) -> Iterator[Any]:
         yield pickle.loads(inbox.read(*LENGTH.unpack(header)))
 
 
-def _replies(messages: Iterator[Any]) -> Iterator[Any]:
+def _replies(messages: Iterator[Any], tell: Callable[[Progress], None]) -> Iterator[Any]:
     """The first message holds the Verifier's options. Its reply says what loaded, or why nothing did."""
     from tabverify.serve.answers import Answers
     from tabverify.verifier import Verifier
@@ -39,7 +43,7 @@ def _replies(messages: Iterator[Any]) -> Iterator[Any]:
     except TabverifyError as error:
         yield error
         return
-    answers = Answers(verifier)
+    answers = Answers(verifier, tell)
     gc.freeze()  # full collections would otherwise walk the models' word lists
     yield {"bundle": verifier.bundle.name, "device": verifier.device}
     yield from map(answers.to, messages)
