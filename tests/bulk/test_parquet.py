@@ -32,6 +32,7 @@ def test_parquet_output_resumes_and_holds_the_answers(batch, requests_file, seri
     assert list(tmp_path.iterdir()) == [output]
     rows = pq.read_table(output).to_pylist(maps_as_pydicts="strict")
     for number, (row, line) in enumerate(zip(rows, serial.splitlines(), strict=True)):
+        row["program"] = json.loads(row["program"] or "null")
         assert row == dict.fromkeys(row) | json.loads(line) | {"request": number}
     assert "--overwrite" in batch(requests_file, "-o", output).stderr
 

@@ -61,6 +61,14 @@ def test_a_block_that_always_ends_its_worker_is_reported(cluster, tmp_path):
     assert 2 <= len(tries.read_text()) <= cluster.RETRIES + 1
 
 
+def test_a_worker_that_cannot_load_is_reported(cluster):
+    def load():
+        raise DeviceError("CUDA did not load")
+
+    with pytest.raises(TabverifyError, match="CUDA did not load"):
+        list(cluster.answer_on_ray(cluster.Job(load), [Chunk([Line(1, b"")])]))
+
+
 def test_the_command_joins_a_cluster_by_address_with_parquet(cluster, batch, requests_file, tmp_path):
     import pyarrow as pa
     import pyarrow.parquet as pq

@@ -193,7 +193,7 @@ def test_a_long_report_lays_out_one_finding_at_a_time(show, make_report):
     report = make_report("\n\n".join(claim[0] for claim in claims), [table], claims)
     page = show(report)
     page.keyboard.press("p")
-    assert lit(page) == ["2000"] and page.locator(".finding:visible").count() == 1
+    assert lit(page) == ["2000"] and page.locator(".finding").count() == 1
     assert len(report.to_html()) < 1500 * len(claims)
 
 

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from tabverify import requests
+from tabverify.errors import MissingExtraError
 from tabverify.serve.answers import Answers
 from tabverify.serve.messages import Task
 
@@ -46,3 +47,12 @@ def test_a_fault_costs_one_request_and_its_text_is_not_logged(verifier, check, c
     assert [reply.status for reply in replies] == [200, 500, 200]
     assert "KeyError" in caplog.text
     assert "Oslo" not in caplog.text + replies[1].body.decode()
+
+
+def test_a_missing_extra_is_named_to_the_client(verifier, monkeypatch):
+    def review(*args):
+        raise MissingExtraError("PDF", "pdf")
+
+    monkeypatch.setattr("tabverify.serve.answers.review", review)
+    (reply,) = Answers(verifier).to([Task("review", b"{}", heavy=True)])
+    assert reply.status == 501 and b".[pdf]" in reply.body

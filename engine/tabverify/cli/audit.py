@@ -52,9 +52,9 @@ def audit(
 ) -> None:
     """Check a document's prose against its tables.
 
-    DOCUMENT is Markdown, text, HTML, LaTeX, JATS or DOCX, or - for Markdown on standard input. Each TABLE
-    is a file of further tables. The exit status is 0 if nothing is refuted, 1 if something is, and 2 on an
-    error.
+    DOCUMENT is Markdown, text, HTML, LaTeX, JATS, DOCX, PDF or a notebook, or - for Markdown on standard
+    input. Each TABLE is a file of further tables. The exit status is 0 if nothing is refuted, 1 if something
+    is, and 2 on an error.
     """
     from tabverify.audit import audit_file, audit_text
     from tabverify.inputs import tables_in

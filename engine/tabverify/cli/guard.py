@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import sys
+from collections import Counter
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -13,7 +14,7 @@ from tabverify.cli import REFUTED, UNVERIFIED
 from tabverify.cli.options import Engine, decimal_option, encoding_option, engine_options, json_option
 from tabverify.errors import MissingFileError
 from tabverify.limits import MAX_BYTES, check_bytes
-from tabverify.output.text import printable
+from tabverify.output.text import counted, printable
 
 if TYPE_CHECKING:
     from tabverify.guard import Verdict
@@ -79,7 +80,10 @@ def _print(verdict: Verdict) -> None:
         click.echo(f"Corrected:\n{lines}")
     if verdict.feedback:
         click.echo(f"Feedback: {printable(verdict.feedback)}\n")
-    click.echo(f"{_styled(verdict.status)}: {figure_summary(verdict.claims)}")
+    click.echo(figure_summary(verdict.claims))
+    labels = Counter(claim.label for claim in verdict.claims)
+    each = "".join(f", {labels[label]:,} {label}" for label in ("refuted", "unknown") if labels[label])
+    click.echo(f"{_styled(verdict.status)}: {counted(len(verdict.claims), 'claim')}{each}.")
 
 
 def _styled(word: str) -> str:

@@ -22,8 +22,8 @@ def finding_html(report: Report, finding: Finding, id: str) -> str:
     if figure and figure.status == "refuted" and figure.expected:
         subject += f" <span>should be</span> {escape(figure.expected)}"
     parts = [
-        f'<p class="verdict"><b>{SIGNS[finding.word]} {finding.word.capitalize()}</b> <strong>{subject}</strong> '
-        f"<small>{escape(str(place_of(report, claim)))}</small></p>"
+        f'<p class="verdict"><b>{SIGNS[finding.word]} {finding.word.capitalize()}</b> '
+        f"<strong>{subject}</strong> <small>{escape(str(place_of(report, claim)))}</small></p>"
     ]
     if claim.reworded:
         parts.append(f"<p><small>Read as</small> {escape(claim.result.statement)}</p>")
@@ -33,7 +33,11 @@ def finding_html(report: Report, finding: Finding, id: str) -> str:
     if figure and claim.result.explanation != finding.calculation:
         why = f"The claim as a whole is {claim.label}. {escape(claim.result.explanation)}"
         parts.append(f'<p class="whole"><small>{why}</small></p>')
-    return f'<section id="{id}" class="finding {finding.status}">{"".join(parts)}</section>'
+    section = f'<section class="finding {finding.status}">{"".join(parts)}</section>'
+    if finding.status == "refuted":
+        return f'<div id="{id}" class="on-paper">{section}</div>'
+    # A browser does not parse this until it is asked for, so thousands do not slow the page's opening.
+    return f'<script id="{id}" type="text/html">{section}</script>'
 
 
 def tables_html(report: Report, findings: Iterable[Finding]) -> Iterator[str]:
@@ -48,7 +52,8 @@ def tables_html(report: Report, findings: Iterable[Finding]) -> Iterator[str]:
         cols = first_columns(table, (col for _, col in lit[index]))
         grid = _grid(table, rows, cols, _named(lit[index]))
         legend = f"<p><small>{escape(table.legend)}</small></p>" if table.legend else ""
-        yield f'<figure id="t{index}">{_caption(report, index)}{grid}{left_out(table, rows, cols)}{legend}</figure>'
+        notes = left_out(table, rows, cols) + legend
+        yield f'<figure id="t{index}">{_caption(report, index)}{grid}{notes}</figure>'
 
 
 def _by_table(report: Report, cells: Iterable[Cell]) -> dict[int, set[tuple[int, int]]]:
@@ -73,7 +78,8 @@ def _excerpt(report: Report, index: int, deciding: set[tuple[int, int]]) -> str:
     grid = _grid(table, rows, cols, _named(cells, ' data-lit="value"'))
     more = len(deciding) - len(cells)
     note = f"<small>Not shown: {counted(more, 'more deciding cell')}.</small>" if more else ""
-    whole = f'<button type="button" data-table="{index}">Whole table</button>' * bool(left_out(table, rows, cols))
+    button = f'<button type="button" data-table="{index}">Whole table</button>'
+    whole = button if left_out(table, rows, cols) else ""
     return f"<figure>{_caption(report, index, whole)}{grid}{note}</figure>"
 
 
@@ -81,7 +87,9 @@ def _named(cells: set[tuple[int, int]], more: str = "") -> Callable[[int, int], 
     return lambda row, col: f' data-cell="{row}-{col}"{more}' if (row, col) in cells else ""
 
 
-def _grid(table: Table, rows: Sequence[int], cols: Sequence[int], attributes: Callable[[int, int], str]) -> str:
+def _grid(
+    table: Table, rows: Sequence[int], cols: Sequence[int], attributes: Callable[[int, int], str]
+) -> str:
     """Paper cannot scroll, so a wide table has a second form for it, in several pieces."""
     whole, runs = table_html(table, rows, cols, attributes), page_widths(table, rows, cols)
     if len(runs) == 1:
@@ -92,4 +100,5 @@ def _grid(table: Table, rows: Sequence[int], cols: Sequence[int], attributes: Ca
 
 def _caption(report: Report, index: int, button: str = "") -> str:
     name, caption = report.table_name(index), report.tables[index].caption
-    return f"<figcaption><span><b>{escape(name)}</b> {escape(caption) * (name != caption)}</span>{button}</figcaption>"
+    title = f"<b>{escape(name)}</b> {escape(caption) if name != caption else ''}"
+    return f"<figcaption><span>{title}</span>{button}</figcaption>"

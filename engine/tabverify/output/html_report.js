@@ -6,12 +6,6 @@ const marks = all(".mark");
 let shown = marks;
 let chosen = null;
 
-function copyOf(element) {
-  const copy = element.cloneNode(true);
-  copy.removeAttribute("id");
-  return copy;
-}
-
 // Each label column is pinned after the one before it, while they leave half of the width free.
 function pinLabels(grid) {
   const labels = all(".label", grid);
@@ -26,7 +20,7 @@ function choose(mark) {
   chosen = mark;
   mark?.setAttribute("aria-current", "true");
   byId("hint").hidden = Boolean(mark);
-  evidence.replaceChildren(...(mark ? [copyOf(byId(mark.dataset.finding))] : []));
+  evidence.innerHTML = mark ? byId(mark.dataset.finding).innerHTML : "";
   evidence.scrollTop = 0;
   all(".grid", evidence).forEach(pinLabels);
   all("[data-table]", evidence).forEach(showWholeIfItFits);
@@ -36,7 +30,8 @@ function choose(mark) {
 
 // Put the whole table in place of its excerpt, with the same cells lit.
 function showWhole(button) {
-  const [excerpt, whole] = [button.closest("figure"), copyOf(byId(`t${button.dataset.table}`))];
+  const [excerpt, whole] = [button.closest("figure"), byId(`t${button.dataset.table}`).cloneNode(true)];
+  whole.removeAttribute("id");
   const lit = new Set(all("[data-lit]", excerpt).map((cell) => cell.dataset.cell));
   for (const cell of all("[data-cell]", whole)) if (lit.has(cell.dataset.cell)) cell.dataset.lit = "value";
   excerpt.replaceWith(whole);

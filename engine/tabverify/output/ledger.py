@@ -43,7 +43,7 @@ def writer_for(path: str) -> Callable[[Report], bytes]:
 
 
 def ledger_csv(report: Report) -> bytes:
-    """CSV has no types, so text that starts like a formula gets the apostrophe that a typist would give it."""
+    """CSV has no types, so text that starts like a formula gets an apostrophe before it."""
     text = io.StringIO()
     csv.writer(text, quoting=csv.QUOTE_ALL).writerows(
         [f"'{cell}" if cell.lstrip().startswith(_FORMULA_STARTS) else cell for cell in row]

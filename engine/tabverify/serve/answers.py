@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from tabverify.audit import audit_text
-from tabverify.errors import InputError, LimitError
+from tabverify.errors import InputError, LimitError, MissingExtraError
 from tabverify.requests import (
     Request,
     TableCache,
@@ -118,6 +118,8 @@ def _checked(request: Request, results: Sequence[Result]) -> Reply:
 def _failure(error: Exception) -> Reply:
     if isinstance(error, InputError):
         return error_reply(413 if isinstance(error, LimitError) else 400, str(error))
+    if isinstance(error, MissingExtraError):
+        return error_reply(501, f"on the server, {error}")
     # The message may quote a cell, so only the type and the place are logged.
     place = "".join(traceback.format_tb(error.__traceback__)).rstrip()
     log.error("A request failed with %s:\n%s", type(error).__name__, place)
