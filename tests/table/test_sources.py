@@ -81,9 +81,10 @@ def test_a_cursor_without_a_result_is_refused():
         Table(query("delete from t"))
 
 
-def test_a_row_of_nulls_is_a_record_and_a_null_is_not_filled():
+@pytest.mark.parametrize("library", [list, pd.DataFrame])
+def test_a_row_of_nulls_is_a_record_and_a_null_is_not_filled(library):
     rows = [("Ash", "S", 1), (None, "L", 2), ("Elm", None, None), ("Oak", "S", 3)]
-    table = Table([dict(zip(("model", "size", "score"), row, strict=True)) for row in rows])
+    table = Table(library([dict(zip(("model", "size", "score"), row, strict=True)) for row in rows]))
     assert (table.body_rows, table.row_label(2), table.section(4)) == ((1, 2, 3, 4), ("L",), "")
 
 
@@ -98,6 +99,19 @@ def test_typed_scalars():
     table = Table([list("abcde"), cells], header_rows=1)
     assert table.grid[1] == ("True", "1234567890123456", "09:15:00", "1 day, 2:00:00", "100")
     assert [table.value(1, col)[:2] for col in (2, 3)] == [("time", 555), ("number", 93_600)]
+
+
+@pytest.mark.parametrize(("name", "heading"), [(None, "value"), ("Sales", "Sales")])
+def test_a_series_is_its_index_and_its_values(name, heading):
+    table = Table(pd.Series({"North": 5, "South": 7}, name=name))
+    assert (table.header_path(1), table.body_rows, table.row_label(2)) == ((heading,), (1, 2), ("South",))
+    assert Table(pl.Series(name, [5, 7])).grid == ((heading,), ("5",), ("7",))
+
+
+def test_long_format_gives_each_measure_its_scale():
+    measures = {"Sales ($m)": 12.5, "churn_rate": 0.031, "Staff": 40}
+    frame = pd.DataFrame({"metric": list(measures) * LONG_ROWS, "value": [*measures.values()] * LONG_ROWS})
+    np.testing.assert_allclose(Table(frame).numbers(1)[-3:], [12.5e6, 3.1, 40])
 
 
 def test_whole_numbers_as_column_labels_are_a_header():

@@ -20,6 +20,8 @@ from tabverify import Table
         ("Dose|10|20|50 // Ash|3|9|4 // Elm|8|2|7", (0,)),
         ("||Ships|Ships // ||In|Out // Land|Port|| // UK|Oban|1.5|2 // UK|Hull|3.5|4", (0, 1, 2)),
         ("Ash|5 // Elm|7 // Oak|4", ()),
+        ("Part|Count|Rank // |-|- // Bolt|3|4 // Nut|1|2", (0, 1)),
+        ("Variable|N = 30|% // Men|19|63 // Women|11|37", (0,)),
         ("|Change in|Number of // Step|income|loans // Up|5|4 // Down|3|2", (0, 1)),
         ("Van report|| // || // Van|Miles|Seats // Ash|800|3", (2,)),
     ],

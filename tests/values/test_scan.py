@@ -94,12 +94,26 @@ def test_any_run_of_number_words():
         ("The mast is 10m tall.", [(10, None)]),
         ("It came to 10 m.", [(10, None)]),
         ("A loss of ($4.5) million.", [(-4.5e6, None)]),
+        ("Rates rose 25 bp.", [(0.25, None)]),
+        ("It lies 250 bp upstream.", [(2.5, 250)]),
+        ("In [−0.2,0.13].", [(-0.2, None), (0.13, None)]),
+        ("It consisted of (1) $ 3,172 of fees.", [(1, None), (3172, None)]),
+        ("COVID-19 was in the top-3.", [(3, None)]),
+        ("On page 49 161,051,508 shares.", [(49, None), (161_051_508, None)]),
         ("There were 12 042 cases.", [(12_042, None)]),
     ],
 )
 def test_a_figure_has_a_second_reading_only_where_its_sentence_does_not_tell(text, readings):
     found = [(value.amount, value.other and value.other.amount) for _, _, value in scan_values(text)]
     assert found == readings
+
+
+def test_a_closing_quote_is_no_inch():
+    assert [value.unit for _, _, value in scan_values('Under “ASC 260” and "Plan 4" a 12" pipe')] == [
+        "",
+        "",
+        "in",
+    ]
 
 
 def test_a_day_and_its_time_are_one_value():

@@ -20,16 +20,14 @@ def codes(table: Structure, sheet: Sheet, col: int) -> Codes:
     return found
 
 
-def amounts(
-    table: Structure, sheet: Sheet, written: Written, context: Context, col: int
-) -> tuple[np.ndarray, np.ndarray]:
+def amounts(table: Structure, written: Written, context: Context, col: int) -> tuple[np.ndarray, np.ndarray]:
     """The column's amounts under the first reading of each value, and under the second."""
     if not table.is_long:
         first, second = _readings(context.column(col))
     elif table.layout.heading_rows or table.layout.panel_rows or written.varies_by_row(col):
         first, second = _readings([context.read(row, col) for row in range(table.n_rows)])
     else:
-        first, second = _by_group(table, sheet, written, context, col)
+        first, second = _by_group(table, written, context, col)
     first.flags.writeable = second.flags.writeable = False
     return first, second
 
@@ -42,11 +40,9 @@ def _readings(values: Sequence[Value | None]) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _by_group(
-    table: Structure, sheet: Sheet, written: Written, context: Context, col: int
+    table: Structure, written: Written, context: Context, col: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    is_body = np.zeros(table.n_rows, dtype=bool)
-    is_body[table.body_array] = True
-    rest = np.flatnonzero(~is_body)
+    sheet, rest = written.sheet, list(table.other_rows)
     plain = written.plain(col)
     if plain is not None and (sheet.kind(col) == "date" or context.keeps_amounts(col)):
         first = second = plain.copy()
@@ -63,7 +59,7 @@ def _by_group(
         else:
             spread = [plain * _factors(reading, plain[examples])[keys] for reading in readings]
         first, second = spread[0], spread[readings[0] is not readings[1]]
-    others = _readings([context.read(row, col) for row in rest.tolist()])
+    others = _readings([context.read(row, col) for row in rest])
     first[rest] = others[0]
     if others[0] is not others[1] and second is first:
         second = first.copy()

@@ -1,14 +1,12 @@
 """Give a written value the scale, unit and sign that its caption, header, section and label imply."""
 
-import numpy as np
-
 from tabverify.table import brackets, rates
 from tabverify.table.scales import scale_and_unit
 from tabverify.table.structure import Structure
 from tabverify.table.surroundings import UNNAMED_ROW, Column, Row, Surroundings
 from tabverify.table.written import UNREAD, Written
 from tabverify.values import Value, is_year
-from tabverify.values.measures import in_millions, metres_or_millions
+from tabverify.values.measures import basis_points, in_millions, metres_or_millions
 from tabverify.values.units import MONEY, PERCENTS
 
 
@@ -22,7 +20,6 @@ class Context:
         self._label_cols = table.label_cols if len(table.columns) > 1 else ()
         self._not_body = table.other_rows
         self._spreads: dict[int, bool] = {}
-        self._fractions: dict[str, rates.Fractions] = {}
         self._values: dict[tuple[int, int], Value | None] = {}
         self._whole_columns: dict[int, tuple[Value | None, ...]] = {}
 
@@ -61,6 +58,8 @@ class Context:
             value = value._replace(number=-value.number)
         if value.unit == "m" and not value.scaled:
             value = self._metres_or_millions(value, row, col, column, line)
+        elif value.other and value.unit == "pp":
+            value = basis_points(value, f"{column.heading} {line.name} {self._table.caption[:600].lower()}")
         if column.is_plain and line.is_plain:
             return value
         return self._apply(value, row, col, column, line)
@@ -82,7 +81,7 @@ class Context:
             return value
         if "year" in (own.sort, head.sort) and is_year(value):
             return value
-        if (column.fractions or line.rate) and (fractions := self._as_fraction(value, row, column, line)):
+        if (column.fractions or line.rate) and (fractions := self._as_fraction(value, col, column, line)):
             return rates.as_percent(value, fractions)
         unit = own.unit if own.unit in PERCENTS else head.unit if head.unit in PERCENTS else ""
         nearest = (own, head, section, column.general)
@@ -104,27 +103,14 @@ class Context:
             return dressed.or_else(_dressed(value, other, ""), doubt)
         return dressed
 
-    def _as_fraction(self, value: Value, row: int, column: Column, line: Row) -> rates.Fractions:
-        if value.kind != "number" or value.unit or value.scaled or line.own.scale:
+    def _as_fraction(self, value: Value, col: int, column: Column, line: Row) -> rates.Fractions:
+        if value.kind != "number" or value.unit or value.scaled or line.own.scale or is_year(value):
             return ""
         if column.fractions:
             return "" if line.own.unit else column.fractions
         if column.hint.unit or column.hint.sort or "%" in (line.section.unit, column.general.unit):
             return ""
-        if line.name not in self._fractions:
-            self._fractions[line.name] = rates.judge(line.rate, self._figures_named_like(row))
-        return self._fractions[line.name] if not is_year(value) else ""
-
-    def _figures_named_like(self, row: int) -> np.ndarray:
-        """The figures of every row with this row's rate in its label. One with a unit rules out fractions."""
-        table, around = self._table, self._around
-        rate = around.row(row).rate
-        rows = table.body_rows[:: len(table.body_rows) // 2000 | 1]
-        cols = [col for col in table.columns if col not in self._label_cols]
-        values = (self._written.read(r, c) for r in {row, *rows} if around.row(r).rate == rate for c in cols)
-        return np.array(
-            [np.inf if v.unit else v.amount for v in values if v and v.kind == "number" and not is_year(v)]
-        )
+        return self._around.row_fractions(line.rate, col)
 
     def _metres_or_millions(self, value: Value, row: int, col: int, column: Column, line: Row) -> Value:
         """Settle "10m" by its heading and label, or by figures such as "2bn" and "3km" beside it."""

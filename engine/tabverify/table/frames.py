@@ -7,6 +7,7 @@ from tabverify.errors import InputError
 from tabverify.limits import check_cells
 from tabverify.table.frame_sheet import FrameSheet
 from tabverify.table.grid import Span, build_grid, cell_text
+from tabverify.table.names import are_database_names
 from tabverify.table.series import NarwhalsSeries, PandasSeries, Series
 from tabverify.table.sheet import LONG_ROWS, Sheet
 from tabverify.values import is_year
@@ -29,7 +30,8 @@ def frame_sheet(frame: Any) -> tuple[Sheet, int | None]:
     if len(columns[0]) > LONG_ROWS and header and 2 * sum(map(bool, header[-1])) >= len(columns):
         return FrameSheet(*build_grid(header, spans), columns), len(header)
     rows = [*header, *zip(*(column.texts() for column in columns), strict=True)]
-    return Sheet(*build_grid(rows, spans)), len(header) or None
+    is_records = len(header) == 1 and are_database_names(header[0])
+    return Sheet(*build_grid(rows, spans), is_records), len(header) or None
 
 
 def _narwhals_parts(frame: Any) -> tuple[Header, list[Span], list[Series]]:

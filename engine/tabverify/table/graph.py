@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from tabverify.errors import InputError
 from tabverify.table.grid import Cell, clean
-from tabverify.table.headers import PERIOD_LEAD
+from tabverify.table.headers import NO_UNIT, PERIOD_LEAD
 from tabverify.table.hints import is_unit_note
 from tabverify.table.layout import Layout
 from tabverify.table.panels import runs
@@ -29,10 +29,16 @@ def header_cells(sheet: Sheet, layout: Layout, rows: Sequence[int]) -> list[tupl
     for col in range(sheet.n_cols):
         cells: dict[str, Cell] = {}
         for line in owners:
-            if cell := line[col]:
+            if (cell := line[col]) and not (cells and cell[0] == rows[-1] and _is_no_unit(sheet, cell)):
                 cells.setdefault(grid[cell[0]][cell[1]], cell)
         paths.append(tuple(cells.values()))
     return paths
+
+
+def _is_no_unit(sheet: Sheet, cell: Cell) -> bool:
+    """Whether a dash stands in a row of units, rather than opposite a "+"."""
+    line = sheet.grid[cell[0]]
+    return line[cell[1]] in NO_UNIT and "+" not in line
 
 
 def panels(

@@ -16,6 +16,7 @@ from tabverify.values import parse_value
 
 MAX_HEADER_ROWS = 6
 _LOOKAHEAD = 12
+NO_UNIT = frozenset({"-", "–", "—", "[-]", "(-)"})
 # Opens a period that the next header row completes.
 PERIOD_LEAD = re.compile(
     r"\b(?:end(?:ed|ing)|as (?:of|at)|fiscal|year end|due (?:by|in))\b"
@@ -23,7 +24,9 @@ PERIOD_LEAD = re.compile(
     re.I,
 )
 _NAMES_ROWS = re.compile(
-    r"(?:name|model|method|system|item|team|player|group|sample|region|year|round|dose|k|n)s?", re.I
+    r"(?:name|model|method|system|item|team|player|group|sample|region|year|round|dose|k|n"
+    r"|variable|characteristic|parameter)s?",
+    re.I,
 )
 _COLUMN_NUMBER = re.compile(r"\([0-9]{1,2}\)")
 
@@ -129,6 +132,8 @@ def _continues(sheet: Sheet, headers: list[int], row: int) -> bool:
     if all(_COLUMN_NUMBER.fullmatch(line[col]) for col in own) and line[own[0]] == "(1)" and len(own) > 1:
         return True
     unlabelled = not line[stub] or line[stub] == above[stub] or line[stub].lower() in ("unit", "units")
+    if not line[stub] and all(line[col] in NO_UNIT for col in own) and sheet.grid[row + 1][stub]:
+        return True  # a row of units, where no column has one
     if line[own[-1]][-1] not in "123456789" and _states_units([line[col] for col in own]):
         return unlabelled or any(
             sheet.holds_figures(col, _below(sheet, row)) for col in own if is_unit_note(line[col])
@@ -174,7 +179,7 @@ def _continues(sheet: Sheet, headers: list[int], row: int) -> bool:
 
 def _states_units(texts: list[str]) -> bool:
     """Whether cells are all units, or dashes for the columns that have none."""
-    stated = [text for text in texts if text not in ("-", "–", "—", "[-]", "(-)")]
+    stated = [text for text in texts if text not in NO_UNIT]
     return bool(stated) and all(
         not text[0].isdigit() and not parse_value(text) and is_unit_note(text) for text in stated
     )

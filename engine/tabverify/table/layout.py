@@ -8,6 +8,7 @@ from typing import NamedTuple
 from tabverify.errors import InputError
 from tabverify.table.headers import locate_headers, title_rows
 from tabverify.table.hints import is_unit_note, read_hint
+from tabverify.table.names import are_database_names
 from tabverify.table.pairs import lists_pairs
 from tabverify.table.panels import named_panels, panel_rows
 from tabverify.table.sheet import AFFIXES, SAMPLE_ROWS, Shape, Sheet, shape_of
@@ -20,7 +21,6 @@ _NOTE = re.compile(
 )
 _RANK = re.compile(r"(?:#|no|nr|pos|position|rank|place|rk|index|id|s/?n|unnamed: 0|)\.?", re.I)
 _MARK = re.compile(r"(?:\([1-9a-z]\),? ?)+|[*†‡]+")
-_IDENTIFIER = re.compile(r"\w+(?:\(.*\))?")
 # Stub headings over attributes or line items, rather than over a list of like things.
 ATTRIBUTES = re.compile(
     r"(?:feature|attribute|characteristic|metric|spec|parameter|variable|propert|measure|indicator)", re.I
@@ -68,7 +68,7 @@ def lay_out(sheet: Sheet, header_rows: int | tuple[int, ...] | None) -> Layout:
     notes = _notes(sheet, rows, lone, columns)
     rows = rows[: len(rows) - len(notes)]
     wrapped, headings = {}, []
-    if lone and not _has_database_names(sheet, headers):
+    if lone and not (len(headers) == 1 and are_database_names(grid[headers[0]])):
         wrapped = wrapped_labels(sheet, rows, lone, columns[0])
         rows = [row for row in rows if row not in wrapped]
         headings = _headings(sheet, headers, rows, lone, columns)
@@ -102,11 +102,6 @@ def _lay_out_records(sheet: Sheet, header_rows: int | tuple[int, ...]) -> Layout
         rows = rows[: len(rows) - len(notes)]
     labels = _label_cols(sheet, headers, list(rows[:SAMPLE_ROWS]), columns)
     return Layout(tuple(titles), tuple(headers), (), tuple(rows), tuple(notes), tuple(columns), tuple(labels))
-
-
-def _has_database_names(sheet: Sheet, headers: list[int]) -> bool:
-    names = sheet.grid[headers[0]] if len(headers) == 1 else ("",)
-    return all(_IDENTIFIER.fullmatch(name) for name in names) and any("_" in name for name in names)
 
 
 def check_header_rows(header_rows: object, n_rows: int) -> int | tuple[int, ...] | None:

@@ -1,10 +1,12 @@
 """Names from databases and programs, as words."""
 
 import re
+from collections.abc import Sequence
 
 from tabverify.values.words import word_set
 
 _CALL = re.compile(r"([A-Za-z_]{3,20})\((.*)\)")
+_IDENTIFIER = re.compile(r"\w+(?:\(.*\))?")
 _FUNCTIONS = word_set(
     "sum avg mean median count count_star min max round abs coalesce cast total stddev variance lower upper"
 )
@@ -25,6 +27,13 @@ def name_words(text: str) -> str:
     if " " in text and "_" not in text:
         return text
     return " ".join(map(_split_case, text.replace("_", " ").split())) or text
+
+
+def are_database_names(headings: Sequence[str]) -> bool:
+    """Whether a header is a query's or a program's, whose rows are all records."""
+    if not all(_IDENTIFIER.fullmatch(heading) for heading in headings):
+        return False
+    return all(map(str.islower, headings)) or any("_" in heading for heading in headings)
 
 
 def _split_case(name: str) -> str:

@@ -1,6 +1,5 @@
 """Tell whether a table's entities run across its columns."""
 
-import math
 from collections.abc import Sequence
 
 from tabverify.table.layout import ATTRIBUTES, Layout
@@ -9,7 +8,7 @@ from tabverify.values.units import MONEY
 
 _SAMPLE = 10
 
-Form = tuple[str, str, int]
+Form = tuple[str, str, float]
 
 
 def is_transposed(sheet: Sheet, layout: Layout, read: Read) -> bool:
@@ -32,7 +31,7 @@ def is_transposed(sheet: Sheet, layout: Layout, read: Read) -> bool:
             return None
         # Accounts write the currency on their first and last lines only.
         unit = "" if value.unit in MONEY else value.unit
-        return value.kind, unit, round(math.log10(value.step or 1)) if value.kind == "number" else 0
+        return value.kind, unit, (value.step or 1.0) if value.kind == "number" else 0
 
     forms = [[form(row, col) for col in cols] for row in rows]
     along_rows, along_cols = _variety(forms), _variety(list(zip(*forms, strict=True)))

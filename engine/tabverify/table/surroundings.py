@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from tabverify.table import rates
 from tabverify.table.hints import NO_HINT, Hint, is_unit_note, merge, read_hint
 from tabverify.table.sheet import SAMPLE_ROWS, Read
@@ -58,11 +60,14 @@ class Surroundings:
         self._has_panels = bool(table.layout.panel_rows)
         self._columns: dict[tuple[int, int], Column] = {}
         self._rows: dict[int, Row] = {}
+        self._row_fractions: dict[tuple[str, int], rates.Fractions] = {}
         self._money: tuple[bool, bool] | None = None
         # The columns whose text can bear on a row's figures, in a long table.
         self.naming_cols: list[int] = []
         if table.is_long:
-            self.naming_cols = [col for col in table.label_cols if _names_measures(written.sample(col))]
+            self.naming_cols = [
+                col for col in table.label_cols if _names_measures(written.sheet.sample(col, table.body_rows))
+            ]
             self.naming_cols += [] if self._unit_col is None else [self._unit_col]
 
     def row(self, row: int) -> Row:
@@ -152,6 +157,30 @@ class Surroundings:
         if any(value.unit or value.kind in ("date", "time") or abs(value.amount) > 1 for value in values):
             return ""
         return rates.judge(name, self._written.amounts(col)[self._table.body_array])
+
+    def row_fractions(self, rate: str, col: int) -> rates.Fractions:
+        """Whether the rows that name a rate hold fractions: all across, or in a long table down a column."""
+        table, written = self._table, self._written
+        key = (rate, col if table.is_long else 0)
+        if key not in self._row_fractions:
+            if table.is_long:
+                rows = [
+                    row
+                    for at in self.naming_cols
+                    for row in written.sheet.rows_where(at, lambda text: rates.rate_name(text) == rate)
+                ]
+                figures = written.amounts(col)[rows]
+            else:
+                rows = [row for row in table.body_rows if self.row(row).rate == rate]
+                values = (
+                    written.read(r, c) for r in rows for c in table.columns if c not in table.label_cols
+                )
+                numbers = [
+                    value for value in values if value and value.kind == "number" and not is_year(value)
+                ]
+                figures = np.array([np.inf if value.unit else value.amount for value in numbers])
+            self._row_fractions[key] = rates.judge(rate, figures)
+        return self._row_fractions[key]
 
     def _money_names(self) -> tuple[bool, bool]:
         """Whether many of the rows are named for money, and whether a column is."""

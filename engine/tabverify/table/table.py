@@ -123,7 +123,7 @@ class Table(Structure):
         """
         key = ("numbers", col)
         if key not in self._memo:
-            self._memo.setdefault(key, arrays.amounts(self, self._sheet, self._written, self._context, col))
+            self._memo.setdefault(key, arrays.amounts(self, self._written, self._context, col))
         return self._memo[key][other]
 
     def codes(self, col: int) -> tuple[np.ndarray, Sequence[str]]:

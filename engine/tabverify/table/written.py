@@ -41,7 +41,7 @@ class Written:
     """Values without the scale or unit of their surroundings. Cells are parsed when first asked for."""
 
     def __init__(self, sheet: Sheet, layout: Layout, decimal: str | None) -> None:
-        self._sheet, self._layout, self._decimal = sheet, layout, decimal
+        self.sheet, self._layout, self._decimal = sheet, layout, decimal
         self._content = frozenset(layout.columns)
         self._has_signs = not sheet.is_records and (
             len(layout.columns) < sheet.n_cols
@@ -52,6 +52,7 @@ class Written:
         self._values: list[list[Value | None]] = (
             [] if sheet.is_long else [[UNREAD] * sheet.n_cols for _ in sheet.grid]
         )
+        self._has_commas = sheet.is_long or "," in "".join(map("".join, sheet.grid))
         self._facts: dict[tuple[Fact, int | None], int] = {}
         self._marks: dict[int, str] = {}
         self._coded: dict[int, bool] = {}
@@ -69,17 +70,14 @@ class Written:
             self._values[row][col] = value
         return value
 
-    def sample(self, col: int) -> list[str]:
-        return self._sheet.sample(col, self._layout.body_rows)
-
     def varies_by_row(self, col: int) -> bool:
         """Whether two cells of a column may have the same text and different values."""
-        return self._has_signs or self._sheet.has_stored_values(col)
+        return self._has_signs or self.sheet.has_stored_values(col)
 
     def plain(self, col: int) -> np.ndarray | None:
         """The body's amounts by row, if they can be had without reading each cell."""
         if col not in self._plain:
-            sheet = self._sheet
+            sheet = self.sheet
             floats = None if self._has_signs else sheet.floats(col, self._layout.body_rows)
             if floats is None or sheet.kind(col) == "date":
                 is_plain = floats is not None and not self._period_months(col)
@@ -93,20 +91,20 @@ class Written:
     def amounts(self, col: int) -> np.ndarray:
         """The body's amounts by row, NaN where there is none."""
         if col not in self._amounts:
-            found = self.plain(col) if self._sheet.is_long else None
-            if found is None and self._sheet.is_long and not self.varies_by_row(col):
-                codes, texts = self._sheet.codes(col)
+            found = self.plain(col) if self.sheet.is_long else None
+            if found is None and self.sheet.is_long and not self.varies_by_row(col):
+                codes, texts = self.sheet.codes(col)
                 examples = np.zeros(len(texts), dtype=np.intp)
                 examples[codes] = np.arange(len(codes))
                 found = np.array([amount_of(self.read(row, col)) for row in examples.tolist()])[codes]
             elif found is None:
-                found = np.array([amount_of(self.read(row, col)) for row in range(self._sheet.n_rows)])
+                found = np.array([amount_of(self.read(row, col)) for row in range(self.sheet.n_rows)])
             self._amounts[col] = found
         return self._amounts[col]
 
     def text(self, row: int, col: int) -> str:
         """The cell's text, joined to a "$" or ")" that stands in a cell of its own."""
-        line = self._sheet.grid[row]
+        line = self.sheet.grid[row]
         text = line[col]
         if not text or not self._has_signs or text in _SIGNS:
             return text
@@ -115,7 +113,7 @@ class Written:
 
     def _signs(self, row: int, col: int, way: int, signs: frozenset[str]) -> str:
         """The signs on one side of a cell, past its own span and at most two blanks."""
-        sheet, line = self._sheet, self._sheet.grid[row]
+        sheet, line = self.sheet, self.sheet.grid[row]
         found: list[str] = []
         blanks, origin = 0, sheet.origin(row, col)
         for other in range(col + way, len(line) if way > 0 else -1, way):
@@ -129,7 +127,7 @@ class Written:
         return "".join(found[:3][::way])
 
     def _has_own_heading(self, col: int, beside: int) -> bool:
-        headings = [self._sheet.grid[row] for row in self._layout.header_rows[-1:]]
+        headings = [self.sheet.grid[row] for row in self._layout.header_rows[-1:]]
         return col in self._content and any(line[col] not in ("", line[beside]) for line in headings)
 
     def _dated(self, value: Value, col: int) -> Value | None:
@@ -139,7 +137,7 @@ class Written:
         return date_columns.period_of(value, months) if months and not value.other else value
 
     def _parse(self, row: int, col: int) -> Value | None:
-        cell = self._sheet.grid[row][col]
+        cell = self.sheet.grid[row][col]
         if not cell:
             return None
         if type(cell) is Typed:
@@ -182,13 +180,13 @@ class Written:
         return value
 
     def _heading(self, col: int) -> str:
-        return " ".join([self._sheet.grid[row][col] for row in self._layout.header_rows])
+        return " ".join([self.sheet.grid[row][col] for row in self._layout.header_rows])
 
     def _fact(self, fact: Fact, col: int | None) -> int:
         """What a whole column, or with None the whole table, shows; counted once."""
         if (fact, col) not in self._facts:
             cols = self._layout.columns if col is None else (col,)
-            texts = chain.from_iterable(self._sheet.untyped(c, self._layout.body_rows) for c in cols)
+            texts = chain.from_iterable(self.sheet.untyped(c, self._layout.body_rows) for c in cols)
             self._facts[fact, col] = fact(texts, "" if col is None else self._heading(col))
         return self._facts[fact, col]
 
@@ -196,7 +194,7 @@ class Written:
         """The column's decimal mark: the user's, the column's own, the table's, or else a point."""
         if col not in self._marks:
             commas = False
-            if not self._decimal and (own := self._fact(_commas, col)) >= 0:
+            if not self._decimal and self._has_commas and (own := self._fact(_commas, col)) >= 0:
                 # Decimal commas seldom have three digits after them, so those that do take more to outweigh.
                 needed = min(self._fact(_groups, col), 3) or 1
                 commas = own >= needed or self._fact(_commas, None) >= (3 if needed > 1 else 1)
@@ -233,7 +231,7 @@ class Written:
 
     def _distinct(self, col: int) -> Iterable[str]:
         """The column's distinct texts, which are not gathered until one is asked for."""
-        yield from self._sheet.codes(col)[1]
+        yield from self.sheet.codes(col)[1]
 
 
 def _commas(cells: Iterable[str], _: str) -> int:

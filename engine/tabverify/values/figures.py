@@ -33,7 +33,8 @@ _FIGURE = re.compile(
     rf"| ?[-−–] ?[0-9]{{1,3}}| [0-9]{{1,2}}$))?)"
 )
 _INTEGER = re.compile(r"[0-9]+")
-_INCHES = re.compile(r" ?[0-9]")
+_NEXT_DIGIT = re.compile(r" ?[0-9]")
+_OPEN_QUOTE = re.compile(r'(?:^|[ (])"[^"]*$')
 _CLOSE = re.compile(r" ?\)")
 _WORD = re.compile(r"( ?|-)([^\W\d_]+)(?![^\W_]|-[A-Za-z]{2})")
 _UNIT_WORD = r"[A-Za-zµμł]+(?:[²³]|(?<=m)[23]\b)?"
@@ -96,6 +97,9 @@ def read_figure(text: str, start: int, decimal: str, accounting: bool) -> tuple[
     value, end = found
     if negative and value.number:
         value = value._replace(number=-value.number)
+    if value.unit == "pp" and text.endswith("bp", 0, end):
+        pairs = value._replace(unit="", scale=1.0, scaled=False)
+        value = value.or_else(pairs, f"{text[start:end]} may be basis points or base pairs")
     if value.unit == "m" and not value.scaled and text[end - 1] == "m" and text[end - 2].isdigit():
         value = value.or_else(in_millions(value), f"{text[start:end]} may be metres or millions")
     return value, end
@@ -167,10 +171,12 @@ def _scale(value: Value, word: re.Match[str], text: str) -> float | None:
 def _with_unit(value: Value, match: re.Match[str], text: str) -> tuple[Value, int] | None:
     gap, symbol, points, word, rate, second = match.groups()
     if symbol:
-        if symbol in MONEY and text[match.end(2) : match.end(2) + 1].isdigit():
+        if symbol in MONEY and _NEXT_DIGIT.match(text, match.end(2)) and (gap or text[match.end(2)] != " "):
             return None  # it opens the next figure
-        if symbol == "′" and value.number in (3, 5) and not _INCHES.match(text, match.end(2)):
+        if symbol == "′" and value.number in (3, 5) and not _NEXT_DIGIT.match(text, match.end(2)):
             return None  # an end of a strand of DNA
+        if symbol in ('"', "”") and _is_in_quotes(text, match.start()):
+            return None
         if symbol == "%" and points:
             return value._replace(unit="pp"), match.end()
         names = [(symbol.replace(" ", ""), match.end(2))]
@@ -193,6 +199,11 @@ def _with_unit(value: Value, match: re.Match[str], text: str) -> tuple[Value, in
             continue
         return value._replace(unit=value.unit if value.unit in MONEY else unit), end
     return None
+
+
+def _is_in_quotes(text: str, at: int) -> bool:
+    before = text[max(at - 60, 0) : at]
+    return before.rfind("“") > before.rfind("”") or bool(_OPEN_QUOTE.search(before))
 
 
 def _is_resolution(value: Value) -> bool:

@@ -12,10 +12,16 @@ MONEY_WORDS = re.compile(
 COUNT_WORDS = re.compile(
     r"popul|user|viewer|param|token|share|unit|passenger|visitor|subscriber|customer|people|request"
 )
+_FINANCE_WORDS = re.compile(r"\b(?:rate|spread|yield|margin|change|bond|growth|return)s?\b|%")
 _LENGTH_WORDS = re.compile(
     r"length|height|depth|width|distance|elevation|altitude|metre|meter\b(?<!parameter)"
     r"|\b(?:tall|deep|wide|span|race|sprint|hurdles|relay|freestyle)|m (?:long|high|above|below|away)\b"
 )
+
+
+def basis_points(value: Value, words: str) -> Value:
+    """Settle "25 bp" as basis points where the words about it are of finance."""
+    return value.settled() if _FINANCE_WORDS.search(words) or MONEY_WORDS.search(words) else value
 
 
 def in_millions(value: Value) -> Value:

@@ -7,7 +7,7 @@ PLAIN_DIGITS = str.maketrans(SUPERSCRIPTS + "⁻⁺−–", "0123456789-+--")
 
 # Digits grouped by spaces or apostrophes, or any run of digits, points and commas: read_numeral judges it.
 NUMERAL = (
-    r"[1-9][0-9]{0,2}(?:[ \u00a0\u202f\u2009'’][0-9]{3}(?![0-9])){1,6}(?:[.,][0-9]+)?"
+    r"[1-9][0-9]{0,2}(?:[ \u00a0\u202f\u2009'’][0-9]{3}(?![0-9])){1,6}(?:[.,][0-9]+)?(?![0-9]|[.,][0-9])"
     r"|[0-9]+(?:[.,·][0-9]+)*|\.[0-9]+"
 )
 _UNGROUP = str.maketrans("·", ".", " \u00a0\u202f\u2009'’")

@@ -14,9 +14,9 @@ MAX_VALUE_CHARS = 120  # anything longer is prose
 _STEPS = tuple(float(f"1e-{places}") for places in range(16))
 _DIGITS = r"(?:[1-9][0-9]{0,14}|0|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,4})(?:\.([0-9]{1,15}))?"
 _PLAIN = re.compile(_DIGITS).fullmatch
-_SIMPLE = re.compile(rf"([-−+]?)(?:([$€£]) ?)?(\()?({_DIGITS})(?(3)\))(%?)").fullmatch
+_SIMPLE = re.compile(rf"([-−+]?)(?:([$€£]) ?)?(\()?({_DIGITS})(?(3)\))(%?)(?: ?[*∗]{{1,3}})?").fullmatch
 _SHORT = r"(?:[1-9][0-9]{0,2}|0)(?:\.[0-9]{1,9})?"
-_PAIR = re.compile(rf"({_SHORT})(?: ?± ?({_SHORT})| \(({_SHORT})\))").fullmatch
+_PAIR = re.compile(rf"({_SHORT})(?: ?± ?({_SHORT})| \(({_SHORT}%?)\))").fullmatch
 _HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _NIL = re.compile(rf"(?:({CURRENCY_PATTERN}) ?)?(?:[{MINUS}―_]{{1,3}}|(?i:nil))(?: ?(%))?")
 _EMPHASIS = re.compile(r"\[(?:BOLD|ITALIC)\] ?|</?(?:bold|italic)>")
@@ -48,6 +48,7 @@ _WORDS = re.compile(r"[A-Za-z]{2,}")
 _LINKS = frozenset(
     {"to", "and", "or", "of", "vs", "at", "out", "per", "present", "NS", "ns", "SD", "SE", "CI", "OT"}
 )
+_CITATIONS = re.compile(r"(?:\[[0-9]{1,3}\])+")
 _MARKED = re.compile(r"([-−]?[0-9]*\.[0-9]+)(?:[a-f]{1,3}|NS|ns)")
 _new = tuple.__new__
 _REST = Value("number", 0.0)[6:]
@@ -107,7 +108,7 @@ def _parse(text: str, decimal: str) -> Value | None:
     value, end = read
     if opening[1]:
         value = with_bound(value, _WORD_BOUNDS.get(opening[1].lower(), ""))
-    if end == len(text):
+    if end == len(text) or _CITATIONS.fullmatch(text, end):
         return value
     if text[end:] in ("-", "−") and value.kind == "number" and not is_year(value):  # as ledgers write it
         return value._replace(number=-abs(value.number))

@@ -4,8 +4,8 @@ import re
 
 from tabverify.values.dates import MONTHS, PERIOD_WORDS, read_date
 from tabverify.values.figures import MINUS, VULGAR, is_year, read_figure, read_suffix
-from tabverify.values.measures import in_millions, metres_or_millions
-from tabverify.values.units import CURRENCY_PATTERN, MONEY
+from tabverify.values.measures import basis_points, in_millions, metres_or_millions
+from tabverify.values.units import CURRENCIES, CURRENCY_PATTERN, MONEY
 from tabverify.values.value import Bound, Value
 from tabverify.values.words import FIRST_WORDS, read_words
 
@@ -37,8 +37,10 @@ _BEFORE_MONTH = re.compile(
     r"\b(?:in|of|on|by|for|from|to|and|since|until|before|after|during|than|between) $", re.I
 )
 _NEARBY = 60  # characters within which a word speaks of a figure
-_ITEM = re.compile("[0-9]{1,4}")
-_LIST = re.compile(rf"{_ITEM.pattern}(?:,{_ITEM.pattern}){{2,}}")
+_ITEM = re.compile(r"[0-9]{1,4}(?:\.([0-9]{1,9}))?")
+_LIST = re.compile(rf"{_ITEM.pattern}(?:,{_ITEM.pattern})+")
+_ACRONYM = re.compile(r"[A-Z][A-Za-z]*[A-Z]-$")
+_LIST_MARK = re.compile(r"\([0-9]\) [^\W\d]|\([0-9]{1,3}\) ?[$€£]? ?[0-9]")
 _RANGE = re.compile(rf" ?(?:[{MINUS}~±]|\+/-) ?| to ")
 
 
@@ -61,19 +63,21 @@ def scan_values(text: str, decimal: str = ".", start: int = 0) -> list[Found]:
             read = read and (with_bound(read[0], BOUNDS[match["bound"]]), read[1])
         elif kind == "mark" and match[0] in MINUS + "+" and not _is_sign(text, begin, found):
             continue
+        elif kind == "digits" and text[begin - 1 : begin] == "-" and _ends_a_name(text, begin, match[0]):
+            at = _skip_name(text, at)
+            continue
         else:
-            accounting = text[begin] == "(" and bool(_COPULA.search(text, max(begin - 6, 0), begin))
+            accounting = text[begin] == "(" and _is_negative(text, begin)
             read = read_value(text, begin, decimal, accounting)
             if not read and kind == "digits":
                 if _LIST.fullmatch(match[0]):
-                    found += [
-                        (*n.span(), Value("number", float(n[0]))) for n in _ITEM.finditer(text, begin, at)
-                    ]
+                    found += _items(text, begin, at, found)
                 at = _skip_name(text, at)
         if read:
             value, at = read
-            if value.other and value.unit == "m":
-                value = metres_or_millions(value, _words_about(text, begin, at, found))
+            if value.other and value.unit in ("m", "pp"):
+                settle = metres_or_millions if value.unit == "m" else basis_points
+                value = settle(value, _words_about(text, begin, at, found))
             if found:
                 found[-1], value = share_suffix(found[-1], value, text, begin)
             found.append((begin, at, value))
@@ -98,7 +102,10 @@ def read_value(text: str, start: int, decimal: str, accounting: bool = False) ->
         read = read_value(text, after, decimal) if rest and not rest.startswith(tuple(_SIGN_WORDS)) else None
         if not read or read[0].kind != "number" or read[0].unit == "ordinal":
             return None
-        return read[0]._replace(number=-abs(read[0].number) + 0.0), read[1]
+        value, number = read[0], -abs(read[0].number) + 0.0
+        return value._replace(number=number, other=value.other and value.other._replace(number=number)), read[
+            1
+        ]
     if (word := word.rstrip(".,;)")) in _NOON:
         return Value("time", _NOON[word]), start + len(word)
     if date := read_date(text, start):
@@ -118,6 +125,30 @@ def _words_about(text: str, start: int, end: int, found: list[Found]) -> str:
 
 def with_bound(value: Value, bound: Bound) -> Value:
     return value._replace(bound=bound, other=value.other and value.other._replace(bound=bound))
+
+
+def _items(text: str, start: int, end: int, found: list[Found]) -> list[Found]:
+    """The figures of "1,2,3" or "−0.2,0.13", which is no one number."""
+    items = []
+    for item in _ITEM.finditer(text, start, end):
+        is_negative = (
+            item.start() == start > 0 and text[start - 1] in MINUS and _is_sign(text, start - 1, found)
+        )
+        number = -float(item[0]) + 0.0 if is_negative else float(item[0])
+        value = Value("number", number, step=float(f"1e-{len(item[1] or '')}"))
+        items.append((item.start() - is_negative, item.end(), value))
+    return items
+
+
+def _ends_a_name(text: str, at: int, digits: str) -> bool:
+    """As in "COVID-19" and "IL-6", but not "top-3" or "YTD-2024"."""
+    name = _ACRONYM.search(text, max(at - 12, 0), at)
+    return bool(name and not is_year(digits) and name[0][:-1].lower() not in (*CURRENCIES, "top"))
+
+
+def _is_negative(text: str, at: int) -> bool:
+    """Whether a bracket opens a negative figure, rather than an aside, an item's number or an area code."""
+    return bool(_COPULA.search(text, max(at - 6, 0), at)) and not _LIST_MARK.match(text, at)
 
 
 def _skip_name(text: str, at: int) -> int:
