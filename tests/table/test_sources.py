@@ -165,7 +165,17 @@ def test_narrow_floats_keep_their_digits(dtype, size):
     assert (table.grid[1][0], table.grid[2][0], table.numbers(0)[1]) == ("0.1", "", 0.1)
 
 
-@pytest.mark.parametrize("library", [pd.DataFrame, pl.DataFrame, pa.table])
+def arrow_backed(columns):
+    return pa.table(columns).to_pandas(types_mapper=pd.ArrowDtype)
+
+
+@pytest.mark.parametrize("library", [pd.DataFrame, pl.DataFrame, arrow_backed])
+def test_a_long_frame_s_lists_are_text(library):
+    codes, texts = Table(library({"tags": [["a", "b"], ["c"]] * LONG_ROWS})).codes(0)
+    assert [texts[code] for code in codes[:3]] == ["tags", "a; b", "c"]
+
+
+@pytest.mark.parametrize("library", [pd.DataFrame, pl.DataFrame, pa.table, arrow_backed])
 def test_a_long_frame_s_times_are_on_the_clock_as_written(library):
     moment = datetime.datetime(2024, 3, 4, 6, tzinfo=datetime.UTC)
     table = Table(library({"at": [moment] * (LONG_ROWS + 1), "day": [moment.date()] * (LONG_ROWS + 1)}))

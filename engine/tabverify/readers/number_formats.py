@@ -47,7 +47,7 @@ def cell(number: float, code: str, epoch: datetime.datetime) -> str:
     if code == "General":
         return float_text(number)
     text = display(number, code, epoch)
-    if not text or len(code) > _MAX_CODE:
+    if not text or len(code) > _MAX_CODE or abs(number) > 1e290:
         return Number(text)
     section, _ = _choose(_sections(code), number)
     shown = parse_value(text)

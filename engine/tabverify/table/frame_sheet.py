@@ -72,7 +72,7 @@ class FrameSheet(Sheet):
         column, headings = self._columns[col], [line[col] for line in self._header]
         try:
             codes, distinct = column.factorize()
-        except TypeError:
+        except (TypeError, NotImplementedError):  # the second is Arrow's
             return factorize([*headings, *column.texts()])
         given = [*headings, *[""] * bool(codes.min() < 0)]
         # Distinct numbers and dates have distinct texts, which need not be made until they are read.

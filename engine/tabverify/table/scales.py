@@ -108,7 +108,8 @@ def _is_unsure(table: Structure, sort: str, scale: float, value: Value, row: Row
         is_unsure = (value.step == 1) == bool(scale)
     else:
         is_plural = name.endswith("s") and not name.endswith(("ss", "us", "is"))
-        is_unsure = bool(scale) and (value.step < column.step or is_plural)
+        is_finer = name == row.name and value.step < column.step and not table.is_long
+        is_unsure = bool(scale) and (is_finer or is_plural)
     if not is_unsure or name.rpartition(" ")[2].removesuffix("s") in table.caption[:600].lower():
         return False
     return name != row.name or not _is_in_a_sum(table, row)

@@ -27,7 +27,7 @@ class Series(ABC):
 
     @abstractmethod
     def factorize(self) -> tuple[np.ndarray, "Series"]:
-        """A code for each row, -1 for a gap, and the distinct values. TypeError if they have no hash."""
+        """A code for each row, -1 for a gap, and the distinct values. It raises for types with no hash."""
 
     @abstractmethod
     def contains(self, word: str) -> np.ndarray:
@@ -68,7 +68,8 @@ class PandasSeries(Series):
     def array(self) -> np.ndarray:
         native = self.native
         if self.kind == "date":  # the clock as it is written, without its zone
-            native = native.dt.tz_localize(None) if getattr(native.dt, "tz", None) else native
+            is_zoned = getattr(getattr(native.dtype, "pyarrow_dtype", native.dtype), "tz", None)
+            native = native.dt.tz_localize(None) if is_zoned else native
             return native.astype("datetime64[us]").to_numpy()
         return native.to_numpy(dtype="float32" if self.is_narrow() else "float64", na_value=np.nan)
 
