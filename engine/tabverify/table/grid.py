@@ -49,7 +49,7 @@ def cell_text(cell: Any) -> str:
 
 def build_grid(rows: Iterable[Any], spans: Iterable[Span]) -> tuple[Grid, dict[Cell, Cell]]:
     """Return the grid with spans filled, and for each cell that a span covers, the span's top-left cell."""
-    lines: list[list[str]] = []
+    lines: list[tuple[str, ...]] = []
     width = 0
     for row in rows:
         if type(row) not in (list, tuple):
@@ -58,17 +58,18 @@ def build_grid(rows: Iterable[Any], spans: Iterable[Span]) -> tuple[Grid, dict[C
             row = list(row)
         width = max(width, len(row))
         limits.check_cells(len(lines) + 1, width)
-        lines.append([c if type(c) is str and (not c or c.isdigit()) else cell_text(c) for c in row])
+        lines.append(tuple([c if type(c) is str and (not c or c.isdigit()) else cell_text(c) for c in row]))
     if not any(map(any, lines)):
         raise InputError("the table is empty")
     merged = _checked(spans, len(lines))
     width = max([width, *(col + n_cols for _, col, _, n_cols in merged)])
     limits.check_cells(len(lines), width)
-    for line in lines:
-        if len(line) < width:
-            line += [""] * (width - len(line))
-    origins = _fill(lines, merged)
-    return tuple(map(tuple, lines)), origins
+    grid = tuple([line + ("",) * (width - len(line)) for line in lines])
+    if not merged:
+        return grid, {}
+    filled = list(map(list, grid))
+    origins = _fill(filled, merged)
+    return tuple(map(tuple, filled)), origins
 
 
 def _checked(spans: Iterable[Span], height: int) -> list[Span]:

@@ -5,13 +5,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Any
 
+import numpy as np
+
 from tabverify import limits
 from tabverify.errors import InputError
 from tabverify.table.grid import cell_text
 
 Path = tuple[str, ...]
 _MAX_KEY_DEPTH = 8  # each level of nested objects is a header row; anything deeper stays JSON text
-_NESTED = (list, tuple, dict)
+_NESTED = (list, tuple, dict, np.ndarray)  # pandas holds Arrow's lists as arrays
 _FETCHED = 10_000
 
 
@@ -22,11 +24,7 @@ def is_record(row: object) -> bool:
 
 def record_rows(records: Sequence[Any]) -> tuple[list[list[Any]], int]:
     """The rows, header included, and how many are the header."""
-    flat = []
-    for number, record in enumerate(records):
-        if not is_record(record):
-            raise InputError(f"row {number} must be a record like the first, not {type(record).__name__}")
-        flat.append(record._asdict() if hasattr(record, "_asdict") else dict(record))
+    flat = [row if type(row) is dict else _as_dict(row, number) for number, row in enumerate(records)]
     if not any(issubclass(kind, _NESTED) for kind in {type(cell) for row in flat for cell in row.values()}):
         names = list(dict.fromkeys(chain.from_iterable(flat)))
         limits.check_cells(1 + len(flat), len(names))
@@ -67,6 +65,12 @@ def flat_cell(cell: Any) -> Any:
         return str(cell)
     except (RecursionError, ValueError):
         raise InputError(f"a cell is nested deeper than the limit of {limits.MAX_DEPTH} levels") from None
+
+
+def _as_dict(record: Any, number: int) -> dict[Any, Any]:
+    if not is_record(record):
+        raise InputError(f"row {number} must be a record like the first, not {type(record).__name__}")
+    return record._asdict() if hasattr(record, "_asdict") else dict(record)
 
 
 def _leaves(record: Mapping[Any, Any], above: Path) -> Iterator[tuple[Path, Any]]:
