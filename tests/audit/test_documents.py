@@ -234,7 +234,7 @@ def test_docx_is_read_as_word_shows_it(found):
         ("Asia has 90 stores.", "markdown", "no table"),
         (PIPES, "markdown", "no prose"),
         (b"caf\xe9", "text", "--encoding"),
-        ("text", "pdf", "not a document format"),
+        ("text", "odt", "not a document format"),
     ],
 )
 def test_refusals_name_their_cause(found, content, format, message):

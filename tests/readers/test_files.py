@@ -37,9 +37,9 @@ def test_picking_a_table_and_overriding_what_it_says(tmp_path):
     ("name", "options", "cause"),
     [
         ("a.csv", {}, "empty"),
-        ("a.pdf", {}, "--format"),
+        ("a.dat", {}, "--format"),
         ("a.xls", {}, "save it as .xlsx"),
-        ("a.csv", {"format": "pdf"}, "not a table format"),
+        ("a.csv", {"format": "dat"}, "not a table format"),
         ("a.csv", {"encoding": "klingon"}, "not a known"),
     ],
 )

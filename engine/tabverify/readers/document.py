@@ -109,7 +109,10 @@ def in_order(passages: Iterable[Passage], tables: Iterable[Found]) -> list[Passa
 
 
 def written_out(parts: Iterable[Passage | Found]) -> tuple[Source, list[Passage | Found]]:
-    """For a format whose file is not text: a source that holds the passages, one a line."""
+    """For a format whose file is not text: a source that holds the passages, one a line.
+
+    A table is an empty line.
+    """
     lines, placed, offset = [], [], 0
     for part in parts:
         if isinstance(part, Passage):
@@ -118,6 +121,8 @@ def written_out(parts: Iterable[Passage | Found]) -> tuple[Source, list[Passage 
             offset = part.end + 1
         else:
             part.start, part.line, part.extent = offset, None, None
+            lines.append("")  # so that it has an offset, and a page, of its own
+            offset += 1
         placed.append(part)
     return Source("\n".join(lines)), placed
 

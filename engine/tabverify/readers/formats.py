@@ -30,6 +30,7 @@ _FORMATS = {
         "tex", "latex.tables:find_latex", "latex.prose:read_latex", inputs="latex.inputs:with_inputs"
     ),
     "docx": Format("docm", document="docx.package:read_docx", binary=True),
+    "pdf": Format("", document="pdf.document:read_pdf", binary=True),
     "ipynb": Format("notebook", document="notebook:read_notebook"),
     "xlsx": Format("xlsm", "xlsx:find_xlsx", binary=True),
     "json": Format("jsonl ndjson", "records:find_json"),
