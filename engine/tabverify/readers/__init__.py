@@ -2,6 +2,7 @@
 
 from tabverify.readers.document import Document, Passage, Place
 from tabverify.readers.files import (
+    find_in_file,
     find_tables,
     open_document,
     parse_table,
@@ -21,6 +22,7 @@ __all__ = [
     "Passage",
     "Place",
     "document_format_of",
+    "find_in_file",
     "find_tables",
     "format_of",
     "open_document",

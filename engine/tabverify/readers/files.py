@@ -29,7 +29,7 @@ def read_table(
     if not isinstance(source, str | os.PathLike):
         return Table(source, header_rows=header_rows, decimal=decimal, caption=caption or "")
     with naming(source):
-        found = _pick(_find_in_file(source, format, encoding), table)
+        found = _pick(find_in_file(source, format, encoding), table)
         return found.table(header_rows=header_rows, decimal=decimal, caption=caption)
 
 
@@ -44,7 +44,7 @@ def read_tables(
 ) -> list[Table]:
     """Read every table or sheet of a file."""
     with naming(path):
-        tables = _some(_find_in_file(path, format, encoding))
+        tables = _some(find_in_file(path, format, encoding))
         return [found.table(header_rows=header_rows, decimal=decimal, caption=caption) for found in tables]
 
 
@@ -115,7 +115,8 @@ def _unfenced(text: str) -> str:
     return text
 
 
-def _find_in_file(path: StrPath, format: str | None, encoding: str) -> list[Found]:
+def find_in_file(path: StrPath, format: str | None = None, encoding: str = "utf-8") -> list[Found]:
+    """As `find_tables`, with the tables of the files that this one includes."""
     content: str | bytes = read_bytes(path)
     name, readers = named(format or format_of(path))
     if readers.inputs:

@@ -53,7 +53,7 @@ class Body:
             if find(row, "trPr", "del") is not None or is_on(setting(row, "trPr", "hidden")):
                 continue
             col = count(setting(row, "trPr", "gridBefore"), 0)
-            cells = [["", 1, col]] if col else []
+            cells: list[list] = [["", 1, col]] if col else []
             for cell in within(row, "tc"):
                 width = count(setting(cell, "tcPr", "gridSpan"), 1) or 1
                 if setting(cell, "tcPr", "vMerge") in ("", "continue") and col in above:

@@ -5,7 +5,7 @@ import math
 import re
 import threading
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -40,7 +40,7 @@ class Sheet(NamedTuple):
     is_picture: bool = False  # an image covers most of the page, and there is next to no text
 
 
-def sheets(data: bytes) -> Iterator[Sheet]:
+def sheets(data: bytes) -> Generator[Sheet, None, None]:
     """At least one for each page."""
     with _PDFIUM:
         try:

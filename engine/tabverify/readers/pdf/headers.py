@@ -70,7 +70,8 @@ def _nearest_in_order(cells: list[Cell], columns: list[Column]) -> list[int]:
         gap = max(column.left - cell.right, cell.left - column.right, 0)
         return gap + abs(column.left + column.right - cell.left - cell.right) / 10
 
-    best: list[tuple[float, list[int]]] = [(0.0, [])] + [(math.inf, [])] * len(cells)  # by cells placed
+    best: list[tuple[float, list[int]]] = [(math.inf, []) for _ in range(len(cells) + 1)]
+    best[0] = (0.0, [])  # by how many cells are placed
     for col in range(len(columns)):
         for n in reversed(range(min(col + 1, len(cells)))):
             if (cost := best[n][0] + distance(cells[n], col)) < best[n + 1][0]:

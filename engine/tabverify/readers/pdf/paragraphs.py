@@ -75,7 +75,9 @@ class Typesetting:
         )
         extra = (b.baseline - a.baseline - pitch) / a.size if frame is other else 0
         # A superscript or a formula pushes lines apart.
-        if abs(a.size - b.size) > (0.08 if is_ended or a.bold else 0.13) * a.size or extra > (0.33 if is_ended else 0.6):
+        if abs(a.size - b.size) > (0.08 if is_ended or a.bold else 0.13) * a.size or extra > (
+            0.33 if is_ended else 0.6
+        ):
             return True
         if b.text[0].islower() and not (is_ended or is_marked):
             return False

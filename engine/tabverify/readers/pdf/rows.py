@@ -167,12 +167,12 @@ def _cells(runs: list[Run], frame: Frame) -> Iterator[Cell]:
         else:
             stacks.append([run])
     limits = _wrapping_limits(stacks)
-    is_column = [any(_are_figures(a, b) and b.text[0] not in _ASIDE for a, b in pairwise(one)) for one in stacks]
+    by_column = _is_drawn_by_column(stacks)
     for index, stack in enumerate(stacks):
         before = stacks[index - 1][-1] if index and stacks[index - 1][-1].right < stack[0].left else None
         after = stacks[index + 1][0] if index + 1 < len(stacks) else None
         after = after if after and after.left > stack[-1].right and after.top < stack[-1].bottom else None
-        if any(is_column[max(index - 1, 0) : index + 2]):  # drawn column by column: its neighbours tell nothing
+        if by_column:  # what is drawn before and after is then not beside it
             before = after = None
         lines = [stack[0]]
         for a, b in pairwise(stack):
@@ -192,6 +192,12 @@ def _cells(runs: list[Run], frame: Frame) -> Iterator[Cell]:
                 lines = []
             lines.append(b)
         yield Cell(lines)
+
+
+def _is_drawn_by_column(stacks: list[list[Run]]) -> bool:
+    n_figures = sum(_shape(run.text) is Shape.FIGURE for stack in stacks for run in stack)
+    pairs = (pair for stack in stacks for pair in pairwise(stack))
+    return sum(_are_figures(a, b) and b.text[0] not in _ASIDE for a, b in pairs) > n_figures / 4
 
 
 def _wrapping_limits(stacks: list[list[Run]]) -> dict[int, float]:
