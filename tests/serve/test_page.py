@@ -98,6 +98,20 @@ def test_a_docx_with_a_workbook_becomes_a_saved_report_and_ledger(open_page, ser
     assert b'"refuted"' in download(page, ".csv")[1]
 
 
+def test_a_pdf_becomes_a_saved_report(open_page, server, viewport, browser, rows):
+    printer = browser.new_page()
+    cells = "".join(f"<tr><td>{'<td>'.join(row)}" for row in rows)
+    printer.set_content(
+        f"<h1>Weather</h1><p>{TEXT}</p><table border=1 cellspacing=0 cellpadding=8>{cells}</table>"
+    )
+    printed = printer.pdf()
+    printer.close()
+    page = open_page(server, viewport)
+    choose(page, "Choose a document", {"weather.pdf": printed})
+    expect(check(page).locator(FLAG)).to_contain_text("Rome is 568")
+    assert download(page, "Download the report")[0] == "weather-report.html"
+
+
 def test_a_pasted_answer_with_a_question_is_guarded(open_page, server, viewport):
     page = open_page(server, viewport)
     page.evaluate("cells => navigator.clipboard.writeText(cells)", CELLS)
