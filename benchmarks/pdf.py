@@ -4,6 +4,7 @@
 
 Each folder holds HTML or JATS files. A file is printed in several styles, and the PDF's reading is compared
 with that of the HTML that was printed. A triple is a figure with its row label and its header path.
+The reader was tuned on the first 28 files of each folder; docs/formats.md reports --skip 28 --sample 8.
 """
 
 import argparse
@@ -84,7 +85,7 @@ def has_one_header(table):
     """Filings put several tables in one element. Read from the HTML, the later ones have the wrong header."""
     cols = [col for col in table.columns if col not in table.label_cols]
     for row in range(max(table.header_rows, default=table.n_rows) + 1, table.n_rows):
-        shapes = [shape_of(table.grid[row][col]) for col in cols if table.origin(row, col) == (row, col)]
+        shapes = [shape_of(table.grid[r][c]) for r, c in {table.origin(row, col) for col in cols} if r == row]
         if Shape.FIGURE not in shapes and shapes.count(Shape.TEXT) + shapes.count(Shape.PERIOD) > 1:
             return False
     return bool(table.header_rows)

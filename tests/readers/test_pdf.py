@@ -106,6 +106,15 @@ def test_accounts_with_spanning_headings_loose_signs_and_a_wrapped_label():
     ]
 
 
+def test_a_heading_of_several_lines_is_one_and_a_scale_covers_every_column():
+    page = table(100, [["", "", "Paid-in"], ["", "Stock", "capital", "Total"], ["", "", "(in thousands)"]])
+    read = parse_table(
+        pdf(page + table(145, [["Opening", "5", "20", "25"], ["Closing", "6", "21", "27"]])), "pdf"
+    )
+    assert [read.header_path(col)[0] for col in (1, 2, 3)] == ["Stock", "Paid-in capital", "Total"]
+    assert {read.header_path(col)[-1] for col in (1, 2, 3)} == {"(in thousands)"}
+
+
 def test_the_lines_of_a_ruled_table_part_its_cells_and_give_its_spans():
     page = [text(74, 100, "Port"), text(132, 100, "Ships")]
     page += [text(x, 114, word) for x, word in [(132, "In"), (172, "Out")]]
@@ -211,6 +220,33 @@ def test_a_damaged_file_gives_a_reading_or_a_refusal():
         except InputError as error:
             assert "\n" not in str(error)
     assert n_read > 15
+
+
+def test_scattered_text_loses_no_figure():
+    rng = random.Random(0)
+    words = [
+        "Oban",
+        "net fees",
+        "2024",
+        "$",
+        ")",
+        "(in thousands)",
+        "Year ended",
+        "a)",
+        "of the ships in port",
+        "—",
+    ]
+    for _ in range(150):
+        places = rng.sample(
+            [(x, y) for x in range(60, 500, 130) for y in range(150, 330, 12)], rng.randint(1, 40)
+        )
+        if rng.random() < 0.7:
+            places.sort(key=lambda place: place[::-1])
+        cells = [rng.choice(words) if rng.random() < 0.6 else f"7,{n:03}" for n in range(len(places))]
+        page = [text(x + rng.choice([0, 0, 6]), y, cell) for (x, y), cell in zip(places, cells, strict=True)]
+        document = read_document(pdf(page), "pdf")
+        read = document.source.text + str([found.table().grid for found in document.tables])
+        assert [cell for cell in cells if cell[0] == "7" and cell not in read] == []
 
 
 def test_too_many_pages_are_refused():

@@ -48,6 +48,10 @@ def is_label(text: str) -> bool:
     return bool(_LABEL.match(text))
 
 
+def states_scale(text: str) -> bool:
+    return bool(_SCALE.search(text))
+
+
 def is_note(text: str) -> bool:
     return bool(_NOTE.match(text))
 

@@ -1,10 +1,11 @@
 """A table's rows into a grid: find the columns, and the cells that span them."""
 
+from bisect import bisect_left
 from dataclasses import dataclass, field
 
 from tabverify.limits import check_cells
 from tabverify.readers.found import Found, Span
-from tabverify.readers.pdf.headers import Column, header_spans, under
+from tabverify.readers.pdf.headers import Column, header_spans, join_lines, under
 from tabverify.readers.pdf.regions import is_data
 from tabverify.readers.pdf.rows import Cell, Row
 
@@ -32,7 +33,16 @@ def table_of(rows: list[Row]) -> Found:
             else:
                 grid[number][cols.start], free = cell.text, cols.stop
                 placed.append((number, cols, cell))
-    return Found(grid, _spans(placed, rows))
+    spans = _spans(placed, rows)
+    merged = {span[:2] for span in spans}
+    lone = {(row, cols.start): cell for row, cols, cell in placed if row < n_header}
+    join_lines(grid, {place: cell for place, cell in lone.items() if place not in merged})
+    kept = [number for number, row in enumerate(grid) if any(row)]  # the joined lines leave empty rows
+    moved = [
+        (bisect_left(kept, row), col, bisect_left(kept, row + n_rows), n_cols)
+        for row, col, n_rows, n_cols in spans
+    ]
+    return Found([grid[number] for number in kept], [(top, col, end - top, n) for top, col, end, n in moved])
 
 
 def _n_header(rows: list[Row]) -> int:

@@ -5,7 +5,8 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
-from tabverify.readers.pdf.rows import Cell, Row
+from tabverify.readers.captions import states_scale
+from tabverify.readers.pdf.rows import Cell, Row, join
 from tabverify.table.sheet import Shape
 
 _DATED = re.compile(r"\b(?:19|20)\d\d\b|\bend(?:ed|ing)\b", re.I)
@@ -30,6 +31,9 @@ def header_spans(rows: list[Row], columns: list[Column]) -> dict[Cell, range]:
     below: list[Cell | None] = [None] * len(columns)  # the nearest heading of each column, so far
     columns = [Column(column.left, column.right) for column in columns]
     for row in reversed(rows):
+        if _is_unit_note(row, columns):
+            places[row.cells[0]] = range(1, len(columns))
+            continue
         spans = _one_each(row, columns)
         if any(below[1:]):
             spans = _grouped(row, spans, below, columns) or [
@@ -45,6 +49,27 @@ def header_spans(rows: list[Row], columns: list[Column]) -> dict[Cell, range]:
                 column = columns[places[cell].start]
                 column.left, column.right = min(column.left, cell.left), max(column.right, cell.right)
     return places
+
+
+def _is_unit_note(row: Row, columns: list[Column]) -> bool:
+    """A lone "(in thousands)" over the figures is meant for them all, wherever it stands."""
+    cell, *others = row.cells
+    is_note = cell.text.startswith("(") and cell.text.endswith(")") and states_scale(cell.text)
+    return is_note and not others and len(columns) > 1 and cell.right > columns[0].right
+
+
+def join_lines(header: list[list[str]], places: dict[tuple[int, int], Cell]) -> None:
+    """Make one heading of a column's lines, or the upper ones would seem to span the blanks beside them.
+
+    `places` has the cells that stand over a single column, by row and column.
+    """
+    sparse = {row for row, _ in places if not all(header[row][1:])}
+    for (row, col), cell in sorted(places.items()):
+        lower = places.get((row + 1, col))
+        is_sparse = row in sparse and not _DATED.search(cell.text)
+        if col and is_sparse and lower and lower.shape is Shape.TEXT:
+            header[row + 1][col] = join(header[row][col], header[row + 1][col])
+            header[row][col] = ""
 
 
 def _one_each(row: Row, columns: list[Column]) -> list[range]:

@@ -7,7 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import pairwise
 from statistics import median
 
@@ -22,7 +22,8 @@ _SECTION_NUMBER = re.compile(r"(?:[A-Z]|\d{1,2})(?:\.\d{1,2})*\.?")
 _UNFINISHED = re.compile(r"(?:[,/&±–-]|\b(?:and|or|of|to|in|on|for|from|by|the|with|at)|\([^)]*)$")
 _OPENS_FIGURE = re.compile(r"[-−–—(]|\.?\d")
 _ENDS_FIGURE = re.compile(r"(?<!^19\d)(?<!^20\d)[\d)—–-]$")
-_WORDY = re.compile(r"^\(?[^\W\d]{3}|[^\W\d]{3}.* [^\W\d]{3}|^[A-Z]-")
+_WORDY = re.compile(r"^\(?[^\W\d]{3}|[^\W\d]{3}.* [^\W\d]{3}|^[A-Z][-‑–]")
+_DAY = re.compile(r"\d\d?, \d{4}")  # the end of a date
 _ASIDE = "([±"  # opens what is set under a figure, in the same cell
 _CLOSER = 0.11  # of the font's size: by this much, wrapped lines are closer than rows
 
@@ -33,10 +34,7 @@ class Cell:
 
     @cached_property
     def text(self) -> str:
-        text = ""
-        for line in self.lines:
-            text += line.text if not text or re.search(r"\w[-–/]$", text[-2:]) else f" {line.text}"
-        return text
+        return reduce(join, (line.text for line in self.lines))
 
     @cached_property
     def shape(self) -> Shape:
@@ -123,6 +121,11 @@ def _with_affixes(cells: list[Cell]) -> list[Cell]:
     return joined
 
 
+def join(text: str, more: str) -> str:
+    """Two lines of a cell."""
+    return text + more if re.fullmatch(r"\w[-–/]", text[-2:]) else f"{text} {more}"
+
+
 def overlap(a: Run | Cell, b: Run | Cell) -> float:
     return min(a.right, b.right) - max(a.left, b.left)
 
@@ -177,8 +180,8 @@ def _cells(runs: list[Run], frame: Frame) -> Iterator[Cell]:
         lines = [stack[0]]
         for a, b in pairwise(stack):
             # A line past the level of the cell beside it cannot belong to another row.
-            is_held = (after and b.top > after.top + 0.3 * b.size) or (
-                before and a.top < before.top - 0.3 * a.size
+            is_held = (after and b.top - 0.3 * b.size > after.top < a.top + 0.8 * a.size) or (
+                before and a.top + 0.3 * a.size < before.top > b.top - 0.8 * a.size
             )
             pitch, limit = b.baseline - a.baseline, limits.get(round(a.size))
             if _are_figures(a, b):
@@ -237,11 +240,14 @@ def _reads_on(lines: list[Run], b: Run, after: Run | None, runs: list[Run]) -> b
         max(line.right for line in lines) > after.left or _shape(b.text) is _shape(after.text) is Shape.PERIOD
     ):
         return False  # it spans the columns
-    if b.text[0].islower() or _UNFINISHED.search(a.text):
+    if b.text[0].islower() or b.text[0] == "(" or _UNFINISHED.search(a.text):
         return True
-    if after is None or pitch > 1.3 * a.size or (len(lines) == 1 and " " not in a.text):
+    if after is None or pitch > 1.3 * a.size:
         return False
     # The upper line wrapped if the next word had no room on it.
-    limit = max(run.right for run in runs if overlap(run, a) > 0 and run.right <= after.left)
-    is_widest = a.right == limit and len(lines) == 1  # so it shows nothing of the column's width
-    return a.right + b.first_width > limit and after.left - limit < 6 * a.size and not is_widest
+    column = [run for run in runs if overlap(run, a) > 0 and run.right <= after.left]
+    limit = max(run.right for run in column)
+    is_narrow = len(lines) > 1 or _DAY.match(b.text) or any(run.text[0].islower() for run in column)
+    if not is_narrow and (a.right == limit or " " not in a.text):  # nothing shows that labels wrap at all
+        return False
+    return a.right + b.first_width > limit and after.left - limit < 6 * a.size
