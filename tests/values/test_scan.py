@@ -119,3 +119,24 @@ def test_a_closing_quote_is_no_inch():
 def test_a_day_and_its_time_are_one_value():
     ((_, end, value),) = scan_values("On 01/02/2024 at 6 pm.")
     assert (end, value.number % 1, value.other.number % 1, value.other.date) == (21, 0.75, 0.75, (2024, 2, 1))
+
+
+@pytest.mark.parametrize(
+    ("text", "amount", "unit"),
+    [
+        ("It rose to 29.5 in '82.", 29.5, ""),
+        ("It is 29.5 in.", 29.5, "in"),
+        ("It made 185 gigawatt hours.", 185, "GWh"),
+        ("It made 3 kilowatt-hours.", 3, "kWh"),
+        ("It passed the half-million mark.", 500_000, ""),
+        ("It sold a quarter-million copies.", 250_000, ""),
+        ("It is a 10M-parameter model.", 10**7, ""),
+    ],
+)
+def test_words_after_a_figure(text, amount, unit):
+    value = scan_values(text)[0][2]
+    assert (value.amount, value.unit) == (amount, unit)
+
+
+def test_money_that_goes_to_some_people_is_no_range():
+    assert [value.unit for _, _, value in scan_values("It gave €10 million to seven schools.")] == ["€", ""]

@@ -32,6 +32,30 @@ def amounts(table: Structure, written: Written, context: Context, col: int) -> t
     return first, second
 
 
+def examples(table: Structure, written: Written, context: Context, col: int) -> Sequence[int]:
+    """Body rows that between them show every way in which a column's cells are read."""
+    rows, layout = table.body_array, table.layout
+    if not table.is_long or layout.heading_rows or layout.panel_rows or written.varies_by_row(col):
+        return table.body_rows
+    plain = written.plain(col)
+    if plain is not None and (written.sheet.kind(col) == "date" or context.keeps_amounts(col)):
+        return [int(rows[np.isnan(plain[rows]).argmin()])]
+    keys = _keys(table, written, context, col)
+    found = np.zeros(keys.max() + 1, dtype=np.intp) - 1
+    found[keys[rows]] = rows
+    return np.sort(found[found >= 0]).tolist()
+
+
+def _keys(table: Structure, written: Written, context: Context, col: int) -> np.ndarray:
+    """For each row a key, which the rows that must be read alike share."""
+    plain = written.plain(col)
+    keys = written.sheet.codes(col)[0] if plain is None else _classes(plain)
+    for label_col in context.naming_cols:
+        label_codes, texts = codes(table, written.sheet, label_col)
+        keys = np.unique(keys * len(texts) + label_codes, return_inverse=True)[1]
+    return keys
+
+
 def _readings(values: Sequence[Value | None]) -> tuple[np.ndarray, np.ndarray]:
     first = np.array([amount_of(value) for value in values])
     if not any(value and value.other for value in values):
@@ -47,17 +71,14 @@ def _by_group(
     if plain is not None and (sheet.kind(col) == "date" or context.keeps_amounts(col)):
         first = second = plain.copy()
     else:
-        keys = sheet.codes(col)[0] if plain is None else _classes(plain)
-        for label_col in context.naming_cols:
-            label_codes, texts = codes(table, sheet, label_col)
-            keys = np.unique(keys * len(texts) + label_codes, return_inverse=True)[1]
-        examples = np.zeros(keys.max() + 1, dtype=np.intp)
-        examples[keys[table.body_array]] = table.body_array
-        readings = _readings([context.read(row, col) for row in examples.tolist()])
+        keys = _keys(table, written, context, col)
+        read = np.zeros(keys.max() + 1, dtype=np.intp)
+        read[keys[table.body_array]] = table.body_array
+        readings = _readings([context.read(row, col) for row in read.tolist()])
         if plain is None:
             spread = [reading[keys] for reading in readings]
         else:
-            spread = [plain * _factors(reading, plain[examples])[keys] for reading in readings]
+            spread = [plain * _factors(reading, plain[read])[keys] for reading in readings]
         first, second = spread[0], spread[readings[0] is not readings[1]]
     others = _readings([context.read(row, col) for row in rest])
     first[rest] = others[0]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tabverify.table.names import name_words
 from tabverify.table.sorts import SORT_CUES, Sort, sort_of
-from tabverify.values.measures import COUNT_WORDS, MONEY_WORDS
+from tabverify.values.measures import COUNT_WORDS, MONEY_WORDS, PRICE_WORDS
 from tabverify.values.units import (
     CURRENCIES,
     HUNDREDTHS,
@@ -68,8 +68,10 @@ _UNIT_PLACES = re.compile(
 _NOT_UNITS = word_set(
     "d l x y in second times bar min mi mo ha pp fold degree t pct year month week day hour"
 )
+_NOT_ALONE = _NOT_UNITS | word_set("yr hr wk m2 m3")  # as a whole heading: a year, heart rate, month 3
 _SCALE_BEFORE_UNIT = re.compile(r"^(?:(?:thousand|million|billion)s?(?: of)?|['’]?000s?) ")
 _TIMED = re.compile(r"time|durat|latenc|delay|period|cycle|elapsed|sec|^t\b")
+_LASTING = re.compile(rf"{_TIMED.pattern}|\bage\b|tenure|life|term|sleep|wait|work")
 _PERIODS = frozenset({"days", "yrs", "hrs", "mins", "secs", "feet"})
 _WORD = re.compile(r"[a-z]+")
 # A text with none of these marks and words says nothing, which spares most labels every pattern above.
@@ -183,6 +185,9 @@ def _named_units(text: str, lower: str, prose: bool) -> list[tuple[float, str]]:
     found = []
     for match in _UNIT_PLACES.finditer(text):
         name = _SCALE_BEFORE_UNIT.sub("", (match[1] or match[2] or match[3]).strip())
+        if match[3] and not prose and (whole := _with_word_before(name, text[: match.start()])) != name:
+            found += [(0.0, unit)] if (unit := unit_named(whole)) else []
+            continue
         if (prose and (match[3] or len(name) == 1)) or not _could_be_unit(name, match, text):
             continue
         if name == "p" and re.search("share|eps|dividend|price", lower):
@@ -193,9 +198,25 @@ def _named_units(text: str, lower: str, prose: bool) -> list[tuple[float, str]]:
             found.append((SCALE_LETTERS[name.lower()], ""))
         elif (unit := unit_named(name)) and (match[1] or unit not in MONEY):
             found.append((0.0, unit))
-    if not found and not prose and len(text) > 1 and lower not in _NOT_UNITS and (unit := unit_named(text)):
+    if not found and not prose and len(text) > 1 and lower not in _NOT_ALONE and (unit := unit_named(text)):
         found.append((0.0, unit))
     return found
+
+
+def _with_word_before(name: str, before: str) -> str:
+    """The whole of a unit that ends a name: "sq ft", "kg/m2". It is blank for "orders_per_yr"."""
+    *earlier, word = before.lower().replace("_", " ").split() or [""]
+    if not unit_named(name) or unit_named(name) in MONEY:
+        return name
+    if word == "per":
+        return f"{earlier[-1]}/{name}" if earlier and earlier[-1] not in _NOT_UNITS - {"t"} else ""
+    if unit_named(f"{word} {name}"):
+        return f"{word} {name}"
+    if (word not in _NOT_ALONE or (word, name) == ("t", "ha")) and unit_named(f"{word}/{name}"):
+        return f"{word}/{name}"
+    is_rate = PRICE_WORDS.fullmatch(word) and name not in SCALE_LETTERS and name != "mm"
+    is_other = name in ("hr", "yr") and not _LASTING.search(" ".join([*earlier, word]))  # "avg_hr"
+    return "" if is_rate or is_other else name
 
 
 def _could_be_unit(name: str, match: re.Match[str], text: str) -> bool:
@@ -211,7 +232,8 @@ def _could_be_unit(name: str, match: re.Match[str], text: str) -> bool:
         return False
     if match[3] and match[0][0] == " ":  # "1 to 3 years" and "Over 5 kg" name a class, and do not measure it
         is_initials = name.isupper() and name.isalpha() and name[-1] != "B"
-        return not (is_initials or len(name) > 4 or name in _PERIODS or before.isdigit())
+        is_name = len(name) > 3 and name.istitle()  # "Long Acre"
+        return not (is_initials or is_name or len(name) > 4 or name in _PERIODS or before.isdigit())
     return True
 
 

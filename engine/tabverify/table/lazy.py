@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
-_BLOCK = 64
+_BLOCK = 16
 
 
 class lazy(Generic[T]):
@@ -25,23 +25,23 @@ class LazySequence(Sequence[T]):
     """A few given items, then `n_made` more that `make(start, stop)` gives a block at a time."""
 
     def __init__(self, given: Sequence[T], n_made: int, make: Callable[[int, int], Sequence[T]]) -> None:
-        self._given, self._n_made, self._make = given, n_made, make
+        self.given, self._n_made, self._make = given, n_made, make
         self._blocks: dict[int, Sequence[T]] = {}
 
     def __len__(self) -> int:
-        return len(self._given) + self._n_made
+        return len(self.given) + self._n_made
 
     def __getitem__(self, index: Any) -> Any:
         at = range(len(self))[index]
         if isinstance(at, range):
             return tuple([self[item] for item in at])
-        if at < len(self._given):
-            return self._given[at]
-        block, at = divmod(at - len(self._given), _BLOCK)
+        if at < len(self.given):
+            return self.given[at]
+        block, at = divmod(at - len(self.given), _BLOCK)
         return self._block(block)[at]
 
     def __iter__(self) -> Iterator[T]:
-        yield from self._given
+        yield from self.given
         for block in range(-(-self._n_made // _BLOCK)):
             yield from self._block(block)
 

@@ -22,6 +22,7 @@ _OTHER = re.compile(
     r"|p|sd|se|eps|dividends?|earnings)\b|[/%]"
 )
 _PERCENT = re.compile(r"\b(?:pct|percent)")
+_SHARE_OF = re.compile(r"(?:avg )?pct (?!change|chg|growth|diff|inc|dec|return)")  # "pct_complete"
 _OFTEN_SMALL = re.compile(r"\b(?:interest|inflation|policy|coupon|yield|gdp|cpi)\b")
 _CUE = re.compile(
     r"rate|margin|share|growth|churn|retent|conver|c[tv]r|cagr|ro[iea]|disc|yield|util|occup|prop|frac|pct|perc"
@@ -51,6 +52,8 @@ def judge(name: str, figures: np.ndarray) -> Fractions:
     # Percentages are as often below one where they are given in tenths, or their name says "percent".
     if _have_places(figures, 1):
         return "unsure"
+    if _SHARE_OF.match(name) and len(figures) > 2 and figures.min() >= 0 and figures.max() >= 0.25:
+        return "sure"
     if _PERCENT.search(name):
         return "unsure" if len(figures) < 3 or _have_places(figures, 2) else "sure"
     return "unsure" if _OFTEN_SMALL.search(name) and np.abs(figures).max() >= 0.25 else "sure"

@@ -7,7 +7,7 @@ from tabverify.table.hints import Hint
 from tabverify.table.structure import Structure
 from tabverify.table.surroundings import Column, Row
 from tabverify.values import Value
-from tabverify.values.measures import MONEY_WORDS
+from tabverify.values.measures import MONEY_WORDS, PRICE_WORDS
 from tabverify.values.units import MONEY
 
 _SMALL_COUNTS = re.compile(r"employee|headcount|staff|fte|store|branch|office|countr|site|compan")
@@ -18,7 +18,7 @@ _ACCOUNT_WORDS = re.compile(
     r"|obligat|benefit|interest|adjust|note|bond|fund|item|other|total|net|balance|claim|premium|wage|credit"
     r"|addition|acquisi|dispos|contribut|distribut|settle|allowance|operat|activit|service|product|royalt"
     r"|intangib|commission|material|suppl|good|refund|return|discount|booking|billing|saving|receipt|overhead"
-    r"|order|\b(?:years|months)\b"
+    r"|donat|grant|redemp|buyback|flow|order|\b(?:years|months)\b"
 )
 
 
@@ -31,6 +31,8 @@ class Scaled(NamedTuple):
 def scale_and_unit(table: Structure, value: Value, row: Row, column: Column) -> Scaled:
     """Take the nearest scale, unless a nearer unit, an exception or the sort of figure keeps it away."""
     own, head, section = row.own, column.hint, row.section
+    if own.unit and own.unit not in MONEY and not head.scale and PRICE_WORDS.search(column.heading):
+        own = own._replace(unit="")  # the price of "Labour (hr)" is not in hours
     sort = own.sort or head.sort
     if own.sort in ("count", "price") and _is_an_amount(table, value, row):
         sort = head.sort

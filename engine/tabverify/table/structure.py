@@ -10,6 +10,7 @@ from tabverify.table import graph, totals
 from tabverify.table.grid import Cell, Grid
 from tabverify.table.layout import Layout, lay_out
 from tabverify.table.lazy import lazy
+from tabverify.table.names import are_database_names
 from tabverify.table.orientation import is_transposed
 from tabverify.table.sheet import Sheet
 from tabverify.table.written import Written
@@ -36,6 +37,13 @@ class Structure:
     def is_long(self) -> bool:
         """Whether the table is so long that it is taken for a list, and is best read through its arrays."""
         return self._sheet.is_long
+
+    @lazy
+    def is_records(self) -> bool:
+        """Whether the table is a query's result or a program's data, where a blank cell is a null."""
+        if self._sheet.is_records or len(self.header_rows) != 1 or self.layout.heading_rows:
+            return self._sheet.is_records
+        return are_database_names(self.grid[self.header_rows[0]])
 
     @lazy
     def _written(self) -> Written:
@@ -115,6 +123,10 @@ class Structure:
         return frozenset(
             row for total, first in self._totals.items() for row in range(first, total)
         ).intersection(self.body_rows)
+
+    def first_summed(self, total: int) -> int:
+        """The first of the rows that a total is seen to add up, or else itself."""
+        return self._totals[total]
 
     @lazy
     def _totals(self) -> dict[int, int]:

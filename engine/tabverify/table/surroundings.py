@@ -13,7 +13,7 @@ from tabverify.table.structure import Structure
 from tabverify.table.written import Written
 from tabverify.values import Value, is_year
 from tabverify.values.measures import MONEY_WORDS
-from tabverify.values.units import MONEY
+from tabverify.values.units import MONEY, unit_named
 
 _STATES_FOR_ALL = re.compile(
     r"(?:^|[.;] )[^.;]{0,20}(?:amounts|figures|values|data|dollars|\(in)[^.;]*", re.I
@@ -21,6 +21,8 @@ _STATES_FOR_ALL = re.compile(
 _SUBJECT = re.compile(r"\b([a-z]{3,}?)s? \(?(?:in )?(?:[$€£] ?)?(?:thousand|million|billion|%|percent)")
 _RATE_LIKE = re.compile(r"rate|margin|growth|ratio|share|percent|%|yield|change|return|volatil|accura", re.I)
 _CURRENCY_STATED = re.compile(r"[$€£¥₹(_]|, |\bin ")
+_UNIT_STATED = re.compile(r"[(\[%]|, ?|\bin ")
+_HEADS_MEASURES = re.compile(r"^$|metric|measure|kpi|indicator|stat|param|spec|propert|attrib|item", re.I)
 _PERIOD_LENGTH = re.compile(r"\b(?:three|six|nine|twelve|[369]|12)[ -]months\b")
 
 
@@ -61,6 +63,7 @@ class Surroundings:
         self._columns: dict[tuple[int, int], Column] = {}
         self._rows: dict[int, Row] = {}
         self._row_fractions: dict[tuple[str, int], rates.Fractions] = {}
+        self._measured: bool | None = None
         self._money: tuple[bool, bool] | None = None
         # The columns whose text can bear on a row's figures, in a long table.
         self.naming_cols: list[int] = []
@@ -88,11 +91,29 @@ class Surroundings:
         else:
             return UNNAMED_ROW
         own, section = _label_hint(labels), _label_hint(sections) if sections else NO_HINT
+        if own.unit and own.unit != "%" and not own.scale and not self._measures_row(labels):
+            own = NO_HINT if own == Hint(unit=own.unit) else own._replace(unit="")
         rate = next(filter(None, map(rates.rate_name, labels)), "")
         if self._unit_col is not None and (unit := table.grid[row][self._unit_col]):
             own, rate = merge([read_hint(f"({unit})")._replace(sort=""), own]), ""
         is_plain = own is section is NO_HINT and not rate
         return Row(row, own, section, " ".join(labels).lower(), " ".join(sections).lower(), rate, is_plain)
+
+    def _measures_row(self, labels: Sequence[str]) -> bool:
+        """Whether a label's unit is that of its figures. "GB" may be a country, "age_days" a feature."""
+        table = self._table
+        named = [text for text in labels if read_hint(text).unit]
+        if any(map(_UNIT_STATED.search, named)):
+            return True
+        heading = "".join(table.header_path(table.label_cols[-1])[-1:])
+        is_bare = any(map(unit_named, named))
+        if not is_bare and (_HEADS_MEASURES.search(heading) or "_" not in "".join(named)):
+            return True
+        if self._measured is None:
+            others = {table.row_label(row) for row in table.body_rows[:SAMPLE_ROWS]}
+            with_unit = sum(bool(_label_hint(other).unit) for other in others)
+            self._measured = with_unit > 1 and 2 * with_unit > len(others)
+        return self._measured
 
     def column(self, col: int, row: int) -> Column:
         """A column's facts, which differ under a second header further down."""

@@ -1,7 +1,7 @@
 """The immutable table that every reader builds and every scorer reads."""
 
 import weakref
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Literal, TypeVar
 
 import numpy as np
@@ -125,6 +125,19 @@ class Table(Structure):
         if key not in self._memo:
             self._memo.setdefault(key, arrays.amounts(self, self._written, self._context, col))
         return self._memo[key][other]
+
+    def examples(self, col: int) -> Iterator[tuple[int, Value | None]]:
+        """Body rows and their values, which between them show every way that a column's cells are read."""
+        rows = arrays.examples(self, self._written, self._context, col)
+        return ((row, self._context.read(row, col)) for row in rows)
+
+    def is_typed(self, col: int) -> bool:
+        """Whether a long DataFrame keeps this column as an array of numbers or dates."""
+        return bool(self._sheet.kind(col))
+
+    def holds_dates(self, col: int) -> bool:
+        """Whether a long DataFrame keeps this column as an array of dates."""
+        return self._sheet.kind(col) == "date"
 
     def codes(self, col: int) -> tuple[np.ndarray, Sequence[str]]:
         """For each row a code, and the distinct texts of the column, as `text` gives them."""

@@ -35,8 +35,10 @@ _FIGURE = re.compile(
 _INTEGER = re.compile(r"[0-9]+")
 _NEXT_DIGIT = re.compile(r" ?[0-9]")
 _OPEN_QUOTE = re.compile(r'(?:^|[ (])"[^"]*$')
+_GOES_ON = re.compile(r"[ .,;)]?[^\W_]| ['‘’\"“$€£¥#]")  # a word, or the like of '82 or $5
 _CLOSE = re.compile(r" ?\)")
 _WORD = re.compile(r"( ?|-)([^\W\d_]+)(?![^\W_]|-[A-Za-z]{2})")
+_SCALE_IN_COMPOUND = re.compile(r"( ?|-)((?<=[0-9])[KMB]|[mb]illion)(?=-[a-z]{3})")  # "10M-parameter"
 _UNIT_WORD = r"[A-Za-zµμł]+(?:[²³]|(?<=m)[23]\b)?"
 _UNIT = re.compile(
     r"( ?|-)(?:([%‰$€£¥₹¢℃℉″′]|[°º] ?[CF]\b|°|(?<=[0-9])[\"”]|(?<=[0-9])['’](?= ?[0-9])"
@@ -136,7 +138,7 @@ def read_suffix(value: Value, text: str, end: int) -> tuple[Value, int] | None:
     """Add the scale and unit that follow a number. None if it runs into other letters, as in "3D"."""
     if end == len(text):
         return value, end
-    if not value.scaled and (word := _WORD.match(text, end)):
+    if not value.scaled and (word := _WORD.match(text, end) or _SCALE_IN_COMPOUND.match(text, end)):
         if not word[1] and word[2].lower() in _ORDINAL_ENDINGS and value.step == 1:
             return value._replace(unit="ordinal"), word.end()
         if scale := _scale(value, word, text):
@@ -193,7 +195,7 @@ def _with_unit(value: Value, match: re.Match[str], text: str) -> tuple[Value, in
             continue
         if gap == "-" and name in ("K", "M"):  # "Form 10-K"
             continue
-        if name in _WEAK_UNITS and gap and text[end : end + 2].strip(" .,;)")[:1].isalnum():
+        if name in _WEAK_UNITS and gap and _GOES_ON.match(text, end):
             continue
         if word and is_year(value) and _belongs_to_year(name, gap):
             continue

@@ -9,6 +9,8 @@ MONEY_WORDS = re.compile(
     "gdp|value|amount|capital|market cap|funding|loss|price|fee|salar|worth|gross|export|import|invest|"
     "equity|tax|deposit|loan"
 )
+# Unlike "gross" or "exports", these are never weighed or timed: a unit beside one is what it is paid for.
+PRICE_WORDS = re.compile(r"(?<![a-z])(?:price|cost|fee|rent|salary|wage|revenue)s?(?![a-z])")
 COUNT_WORDS = re.compile(
     r"popul|user|viewer|param|token|share|unit|passenger|visitor|subscriber|customer|people|request"
 )

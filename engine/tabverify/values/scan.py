@@ -177,9 +177,8 @@ def _is_plain_english(word: str, read: tuple[Value, int], text: str, at: int) ->
     if word == "second":
         return before.endswith("per ")
     if word == "half":
-        return before.lower().endswith(("first ", "second ", "first-", "second-")) or text.startswith(
-            "-", end
-        )
+        is_part = before.lower().endswith(("first ", "second ", "first-", "second-"))
+        return not value.scaled and (is_part or text.startswith("-", end))
     if word == "double":  # "double-digit" multiplies nothing
         return text.startswith("-", end)
     return False
@@ -194,7 +193,7 @@ def share_suffix(previous: Found, value: Value, text: str, begin: int) -> tuple[
     between = joint == " and " and text[max(start - 8, 0) : start].lower() == "between "
     if not between and not _RANGE.fullmatch(joint):
         return previous, value
-    if first.unit in MONEY and not value.unit:
+    if first.unit in MONEY and not value.unit and text[begin].isdigit():  # unlike "$5m to seven schools"
         value = value._replace(unit=first.unit)
     is_spread = joint.strip() in ("±", "+/-")
     # "Rose by $3 to $50 million" is a change and a level, not a range.

@@ -51,17 +51,20 @@ _DIMENSIONS = (
     "1e3 km kilometre, .0254 in inch inches, .3048 ft foot feet, .9144 yd yds yard, 1609.344 mi mile",
     "1e-9 ns nanosecond, 1e-6 µs microsecond, 1e-3 ms millisecond msec, 1 s sec second, 60 min minute,"
     "3600 h hr hrs hour, 86400 day d, 604800 week wk wks, 2629800 month mo mos, 31557600 year yr yrs y",
-    "1e-6 µL ul microlitre, 1e-3 mL ml millilitre, .1 dL dl, 1 L l litre, 3.785411784 gal gallon, 1e3 m³ m3",
+    "1e-6 µL ul microlitre, 1e-3 mL ml millilitre, .1 dL dl, 1 L l litre, 3.785411784 gal gallon,"
+    "1e3 m³ m3 cubic_metre",
     "1 byte, 1e3 KB kb kilobyte, 1e6 MB mb megabyte, 1e9 GB gb gigabyte, 1e12 TB tb terabyte, 1e15 PB,"
     "1024 KiB kib, 1048576 MiB mib, 1073741824 GiB gib, 1099511627776 TiB tib",
     "1e3 kbps, 1e6 Mbps mbps, 1e9 Gbps gbps",
     "1 Hz hz hertz, 1e3 kHz khz, 1e6 MHz mhz, 1e9 GHz ghz",
     "1e-3 mW, 1 W watt, 1e3 kW kw kilowatt, 1e6 MW megawatt, 1e9 GW gw gigawatt, 745.7 hp",
-    "1 J joule, 1e3 kJ kj, 1e6 MJ, 4.184 cal, 4184 kcal calorie, 3600 Wh, 3.6e6 kWh kwh, 3.6e9 MWh mwh,"
-    "3.6e12 GWh gwh, 3.6e15 TWh twh",
+    "1 J joule, 1e3 kJ kj, 1e6 MJ, 4.184 cal, 4184 kcal calorie, 3600 Wh watt_hour,"
+    "3.6e6 kWh kwh kilowatt_hour, 3.6e9 MWh mwh megawatt_hour, 3.6e12 GWh gwh gigawatt_hour,"
+    "3.6e15 TWh twh terawatt_hour",
     "1 Pa, 1e2 hPa hpa, 1e3 kPa kpa, 1e6 MPa mpa, 1e9 GPa gpa, 1e5 bar, 133.322 mmHg mmhg, 6894.757 psi",
-    "1e-4 cm² cm2, 1 m² m2 sqm square_metre, 1e4 ha hectare, 1e6 km² km2 sq_km square_kilometre,"
-    "4046.8564224 acre, .09290304 ft² sq_ft sqft square_feet, 2589988.110336 mi² sq_mi square_mile",
+    "1e-4 cm² cm2, 1 m² m2 sqm sq_m square_metre, 1e4 ha hectare, 1e6 km² km2 sq_km square_kilometre,"
+    "4046.8564224 acre, .09290304 ft² sq_ft sqft square_feet square_foot,"
+    "2589988.110336 mi² sq_mi square_mile",
     "1e-9 nmol, 1e-6 µmol umol, 1e-3 mmol, 1 mol",
     "1e-9 nM, 1e-6 µM uM, 1e-3 mM, 1 M",
     "1e-3 mV, 1 V volt, 1e3 kV kv",

@@ -104,6 +104,8 @@ def _is_unit(word: str) -> bool:
 
 def _fraction(share: float, words: list[str], used: int) -> tuple[Value, int]:
     """A fraction, or an amount if it is of a scale or unit: "half a million", "a quarter of an hour"."""
+    if words[used] in _LARGE and share in (0.5, 0.25):  # "a half-million"
+        return Value("number", share, step=0.1 if share == 0.5 else 0.01), used
     after = used + (words[used] == "of")
     if words[after] in ("a", "an"):
         if words[after + 1] == "dozen":

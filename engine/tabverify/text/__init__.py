@@ -1,0 +1,1 @@
+"""English as words and sentences, with their offsets."""
