@@ -64,7 +64,7 @@ def write_int8(model: onnx.ModelProto, folder: Path) -> None:
         op_types_to_quantize=["MatMul", "Attention", "Gather"],
         per_channel=True,
         weight_type=QuantType.QInt8,
-        extra_options={"DefaultTensorType": TensorProto.FLOAT},
+        extra_options={"DefaultTensorType": TensorProto.FLOAT, "MatMulConstBOnly": True},
     )
     stored = _save(onnx.load(folder / GRAPH), folder / GRAPH)
     _save_sharing(_half(model), stored, folder / CUDA_GRAPH, TensorProto.FLOAT16)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from tabverify.matching.tokens import porter
+from tabverify.scorers.matching.tokens import porter
 
 
 def write_stems(wordnet: Path, vocabulary: Iterable[str], out: Path) -> None:

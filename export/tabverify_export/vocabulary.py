@@ -10,9 +10,11 @@ from transformers import AutoTokenizer
 _FIRST_IDEOGRAPH = "\u2e80"
 
 
-def write_pruned_tokenizer(base_name: str, texts: Iterable[str], size: int, path: Path) -> list[int]:
+def write_pruned_tokenizer(
+    base_name: str, texts: Iterable[str], size: int, path: Path, revision: str | None = None
+) -> list[int]:
     """Write a tokenizer.json with the `size` tokens that `texts` need most, and return their old ids."""
-    base = AutoTokenizer.from_pretrained(base_name).backend_tokenizer
+    base = AutoTokenizer.from_pretrained(base_name, revision=revision).backend_tokenizer
     spec = json.loads(base.to_str())
     vocabulary = spec["model"]["vocab"]
     uses = Counter(id for text in dict.fromkeys(texts) for id in base.encode(text).ids)

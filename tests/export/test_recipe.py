@@ -104,4 +104,4 @@ def test_a_bundle_credits_its_sources_and_replaces_only_a_bundle(tmp_path):
 def test_a_data_folder_without_the_sets_gives_one_line(tmp_path):
     result = CliRunner().invoke(main, ["bundle", "--data", str(tmp_path), str(tmp_path / "out")])
     assert (result.exit_code, len(result.output.splitlines())) == (2, 1)
-    assert "no such file" in result.output
+    assert "no such file" in result.output.lower()

@@ -15,13 +15,14 @@ from tabverify_export.default.job import FOLDS, Job
 
 # A member's name, and the function(job, folder) that fills its folder. The order is the manifest's.
 STEPS = {
-    "reasoner": "tabverify_export.reasoner.recipe:build",
+    "reasoner": "tabverify_export.parser.recipe:build",
     "gate": "tabverify_export.default.features:build_gate",
     "match_trees": "tabverify_export.default.features:build_verdict",
     "table_bert": "tabverify_export.default.network:build",
     "cell_trees": "tabverify_export.default.features:build_cells",
 }
-THRESHOLDS = {"unknown": 0.5, "evidence": 0.3, "unread": 0.35, "entailed": 0.6}
+OPTIONAL = ("table_bert",)  # built only when named: it adds too little for two fifths of the size
+THRESHOLDS = {"unknown": 0.5, "evidence": 0.3, "unread": 0.1, "entailed": 0.5}
 DESCRIPTION = "Checks English statements against tables. Built by `tabverify-export bundle --recipe default`."
 
 
@@ -34,7 +35,7 @@ def build_bundle(
             raise InputError(f"the default recipe has no member {name!r}: it has {', '.join(STEPS)}")
     check_target(out)
     job = Job(data, work)
-    names = [name for name in STEPS if name in members or not members]
+    names = [name for name in STEPS if name in members or not (members or name in OPTIONAL)]
     for name in names:
         run_step(job, name, again=name in redo)
     for fold in range(FOLDS):
@@ -42,7 +43,7 @@ def build_bundle(
         write_bundle(job.fold(fold) / "bundle", f"default, fold {fold}", folders, thresholds=THRESHOLDS)
     report = score(job.load("dev"), out_of_fold_results(job))
     figures = (
-        f"On SEM-TAB-FACTS dev, in {FOLDS} folds split by file for the members that train on it "
+        f"On SEM-TAB-FACTS dev with guesses, in {FOLDS} folds split by file for the members that train on it "
         "(their features and settings were chosen on the same folds): "
         f"2-way {report.two_way:.3f}, 3-way {report.three_way:.3f}, evidence F1 {report.evidence_f1:.3f}."
     )
@@ -73,6 +74,6 @@ def out_of_fold_results(job: Job) -> list[Result]:
     folds = datasets.folds(dev, FOLDS)
     for fold in range(FOLDS):
         places = [place for place, own in enumerate(folds) if own == fold]
-        verifier = Verifier(job.fold(fold) / "bundle", threads=1)
+        verifier = Verifier(job.fold(fold) / "bundle", threads=1, guess=True)
         results |= dict(zip(places, verifier.check_pairs(dev[place].query for place in places), strict=True))
     return [results[place] for place in range(len(dev))]

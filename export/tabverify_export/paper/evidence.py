@@ -1,7 +1,7 @@
 """The cells that CellBERT is taught to mark, by data set."""
 
 from tabverify.evaluation import Example
-from tabverify.matching.focus import focus_on
+from tabverify.scorers.matching.focus import focus_on
 from tabverify.table.grid import Cell
 
 

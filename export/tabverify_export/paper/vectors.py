@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tabverify.matching.embedding import VECTORS
+from tabverify.scorers.matching.embedding import VECTORS
 from tabverify_export.paper.models import load_embeddings
 
 

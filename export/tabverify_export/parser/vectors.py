@@ -15,40 +15,38 @@ import torch
 from torch.nn.functional import embedding_bag, normalize, softplus
 from transformers import AutoModel, AutoTokenizer
 
-from tabverify.reasoner.tagger import WordEncoder
-from tabverify.reasoner.terms import is_figure, terms, words
+from tabverify.parse.pieces import Pieces
+from tabverify.text.words import is_content, terms, words
+from tabverify_export.parser.base import BASE, REVISION
+from tabverify_export.parser.variation import Topic
 
-WIDTH = 128
+WIDTH = 96
 STEPS, BATCH, RATE = 1500, 512, 8e-3
 SAME, DIFFERENT = 0.75, 0.3  # the cosines aimed above and below
 
-Topic = Sequence[Sequence[str]]  # distinct things, each with the phrases that name it
-
 
 def train_vectors(
-    base: str,
-    pieces: Sequence[str],
     labels: Iterable[str],
     topics: Sequence[Topic],
-    encoder: WordEncoder,
+    encoder: Pieces,
     path: Path,
 ) -> None:
     """Write an int8 vector for each word piece, and for each word of the topics that is no piece."""
-    chance = random.Random(0)
+    chance, pieces = random.Random(0), encoder.vocabulary()
     topics = [
         [kept for thing in topic if (kept := sorted(set(map(_plain, thing)) - {""}))] for topic in topics
     ]
     things = [thing for topic in topics for thing in topic]
     named = sorted({text for thing in things for text in thing})
-    whole = sorted({word for text in named for word in text.split() if len(encoder.pieces(word)) > 1})
+    whole = sorted({word for text in named for word in text.split() if len(encoder.of(word)) > 1})
     units = {word: [len(pieces) + n] for n, word in enumerate(whole)}
     phrases = named + sorted(set(map(_plain, labels)) - {"", *named})
     size = len(pieces) + len(whole)
     place = {text: size + n for n, text in enumerate(phrases)}
     ids = [[n] for n in range(size)]
-    ids += [[n for word in text.split() for n in units.get(word) or encoder.pieces(word)] for text in phrases]
+    ids += [[n for word in text.split() for n in units.get(word) or encoder.of(word)] for text in phrases]
 
-    taught = _teacher(base, [piece.removeprefix("##") for piece in pieces] + whole + phrases)
+    taught = _teacher([piece.removeprefix("##") for piece in pieces] + whole + phrases)
     taught -= taught.mean(0)
     taught = normalize(taught @ torch.linalg.svd(taught[::3], full_matrices=False).Vh[:WIDTH].T)
     same = [(place[a], place[b]) for thing in things for a in thing for b in thing if a < b]
@@ -117,12 +115,14 @@ def _different(
 
 
 def _plain(text: str) -> str:
-    return " ".join(word for word in words(text)[:8] if not is_figure(word))
+    return " ".join(
+        word.text.lower() for word in words(text)[:8] if is_content(word.term) and word.text.isalpha()
+    )
 
 
 @torch.no_grad()
-def _teacher(base: str, texts: Sequence[str]) -> torch.Tensor:
-    tokenizer, model = AutoTokenizer.from_pretrained(base), AutoModel.from_pretrained(base).eval()
+def _teacher(texts: Sequence[str]) -> torch.Tensor:
+    tokenizer, model = (kind.from_pretrained(BASE, revision=REVISION) for kind in (AutoTokenizer, AutoModel))
     order = sorted(range(len(texts)), key=lambda at: len(texts[at]))
     vectors = torch.zeros(len(texts), model.config.hidden_size)
     for start in range(0, len(order), 256):

@@ -1,0 +1,1 @@
+"""Training and export of the reasoner: the network that writes programs, and the judge that weighs them."""

@@ -1,1 +1,0 @@
-"""Training data, training and export for the reasoner."""
