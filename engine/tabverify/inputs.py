@@ -4,9 +4,9 @@ import os
 from dataclasses import replace
 
 from tabverify.errors import InputError
-from tabverify.readers import find_tables, format_of
+from tabverify.readers import find_in_file, find_tables, format_of
 from tabverify.readers.found import DecimalMark
-from tabverify.readers.source import naming, read_bytes
+from tabverify.readers.source import naming
 from tabverify.table import Table
 
 
@@ -16,9 +16,10 @@ def tables_in(file: str, content: bytes | None = None, *, encoding: str, decimal
     One with no name takes the file's, for the report and for "Table 2" in table2.csv.
     """
     with naming(file):
-        tables = find_tables(
-            read_bytes(file) if content is None else content, format_of(file), encoding=encoding
-        )
+        if content is None:
+            tables = find_in_file(file, None, encoding)
+        else:
+            tables = find_tables(content, format_of(file), encoding=encoding)
         if not tables:
             raise InputError("no table found, or only an empty one")
         name = os.path.basename(file)

@@ -171,7 +171,12 @@ def parse_guard(
     for name, text in (("answer", answer), ("question", question)):
         if text is not None and type(text) is not str:
             raise InputError(f'"{name}" must be a string, not {_kind(text)}')
-    if not (tables := request_tables(fields, build_table)):
+
+    def result_table(spec: Any) -> Table:
+        """A query may return no rows, and an answer may say so."""
+        return Table([]) if spec == {"rows": []} else build_table(spec)
+
+    if not (tables := request_tables(fields, result_table)):
         raise InputError('"tables" must hold at least one table')
     return GuardRequest(answer, tables, question, id)
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 if TYPE_CHECKING:
+    from tabverify.program.nodes import Node
     from tabverify.table import Table
 
 Label = Literal["entailed", "refuted", "unknown"]
@@ -74,7 +75,9 @@ class Result:
     pruned: bool = False  # a network saw only part of the table
     table: "Table | None" = field(default=None, compare=False, repr=False)  # for display only
     figures: tuple[Figure, ...] = ()
-    program: Any = None
+    program: "Node | None" = None  # the calculation, as a tree
+    mendable: bool = field(default=False, repr=False)  # it would be right with the expected figures
+    migrated: str = ""  # says so, if the packaged reasoner stood in for an older bundle's
 
     def _repr_html_(self) -> str:
         """In a notebook: the verdict, and the table with the evidence lit."""
@@ -108,4 +111,4 @@ class Result:
             "pruned": self.pruned,
             "figures": [figure.to_dict() for figure in self.figures],
             "program": self.program and self.program.to_dict(),
-        }
+        } | ({"migrated": self.migrated} if self.migrated else {})

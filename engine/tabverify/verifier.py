@@ -13,7 +13,7 @@ from tabverify.runtime.bundle import Bundle
 from tabverify.runtime.session import resolve_device
 from tabverify.runtime.threads import available_cores
 from tabverify.scorers.base import Query
-from tabverify.table import Table
+from tabverify.table import Table, as_table
 
 if TYPE_CHECKING:
     from tabverify.guard import Verdict
@@ -47,7 +47,7 @@ class Verifier:
         self.threads = threads or min(available_cores(), 8)  # short sequences gain nothing from more
         self.confidence, self.guess = confidence, guess
         self.bundle = Bundle(bundle, self.device, self.threads)
-        self._ensemble = Ensemble(self.bundle)
+        self.ensemble = Ensemble(self.bundle, guess)
         # Pickled as asked for, not as settled: the other machine has its own package, cores and devices.
         self._request = (None if bundle is None else self.bundle.folder, device, threads)
 
@@ -62,7 +62,7 @@ class Verifier:
         """One result for each statement, in order, each the same as from `check`."""
         if isinstance(statements, str):
             raise InputError("check_many takes a list of statements; for one, call check")
-        table = _as_table(table)
+        table = as_table(table)
         return self.check_pairs((table, statement) for statement in statements)
 
     def check_pairs(self, pairs: Iterable[tuple[Table | Any, str]]) -> list[Result]:
@@ -71,9 +71,9 @@ class Verifier:
 
     def stream(self, pairs: Iterable[tuple[Table | Any, str]]) -> Iterator[Result]:
         """Like `check_pairs`, but lazily and in constant memory."""
-        queries = (Query(_as_table(table), check_statement(statement)) for table, statement in pairs)
+        queries = (Query(as_table(table), check_statement(statement)) for table, statement in pairs)
         while chunk := list(islice(queries, CHUNK)):
-            yield from (result.if_confident(self.confidence) for result in self._ensemble.decide(chunk))
+            yield from (result.if_confident(self.confidence) for result in self.ensemble.decide(chunk))
 
     def guard(self, answer: str, tables: Any, question: str | None = None) -> "Verdict":
         """Whether an answer agrees with the tables that it was written from. See docs/guard.md."""
@@ -82,13 +82,9 @@ class Verifier:
         return guard(self, answer, tables, question)
 
     def warm_up(self) -> None:
-        """Load every member now, not at its first query: before a server takes requests, or forks."""
+        """Load every member that it can use now, not at its first query: before a server takes requests, or
+        forks.
+        """
         query = Query(Table([["City", "Rain"], ["Oslo", "763"], ["Rome", "586"]]), "Oslo has the most rain.")
-        for scorer in self._ensemble.scorers.values():
-            scorer().score([query])
-
-
-def _as_table(table: Table | Any) -> Table:
-    if isinstance(table, str | os.PathLike):
-        raise InputError("the table must be a Table, rows or a DataFrame: read a file with read_table")
-    return table if isinstance(table, Table) else Table(table)
+        for name in self.ensemble.scorers if self.ensemble.guesses else self.ensemble.leads:
+            self.ensemble.scorers[name]().score([query])

@@ -1,23 +1,12 @@
-from types import SimpleNamespace
-
 import pytest
 
-from tabverify import Result, Verifier
+from tabverify import Verifier
 from tabverify.audit import audit_text
 
 
-class Agreeing:
-    """Finds every statement entailed, so that a test sees the claims as found and not as judged."""
-
-    bundle = SimpleNamespace(members=[])
-
-    def stream(self, pairs):
-        return (Result(statement, "entailed", {"entailed": 1.0}, (), "") for _, statement in pairs)
-
-
 @pytest.fixture(scope="session")
-def found():
-    return lambda text, **options: audit_text(Agreeing(), text, **options)
+def found(verifier):
+    return lambda text, **options: audit_text(verifier, text, **options)
 
 
 @pytest.fixture(scope="session")

@@ -60,6 +60,11 @@ def test_every_format_gives_the_same_claims_at_their_offsets(found, format):
         source[: source.index(one)].count("\n") + 1 for one in written
     ]
     assert report.tables[0].grid == (("Region", "Stores"), ("Europe", "182"), ("Asia", "90"))
+    figures = [figure for claim in report.claims for figure in claim.figures]
+    assert [(source[one.start : one.end], one.status) for one in figures] == [
+        ("182", "confirmed"),
+        ("90", "confirmed"),
+    ]
 
 
 @settings(derandomize=True, max_examples=40, deadline=None)
@@ -142,7 +147,14 @@ def test_broken_markup_gives_a_report_or_a_refusal(found, regions, pieces, forma
     except InputError:
         return
     assert all(0 <= claim.start < claim.end <= len(source) for claim in report.claims)
+    assert all(0 <= x.start < x.end <= len(source) for claim in report.claims for x in claim.figures)
     report.to_html().encode()
+
+
+def test_an_images_alt_text_does_not_shift_the_offsets(found, regions):
+    source = "<img alt='Asia has 3 stores.'>Asia has 90 stores."
+    claim = found(source, tables=[regions]).claims[-1]
+    assert source[claim.start : claim.end] == "Asia has 90 stores."
 
 
 def test_lines_without_full_stops_are_statements_but_wrapped_ones_are_not(found, regions):
@@ -171,9 +183,9 @@ def test_latex_references_route_and_inputs_are_reported(found):
     floats = "".join(rf"\begin{{table}}\caption{{Shops}}\label{{{id}}}{TABULAR}\end{{table}}" for id in "abc")
     prose = r"Asia has 90 stores (Table~\ref{b}). \autoref{c} shows that Europe has 182 stores. \input{more}"
     report = found(prose + floats, format="latex")
-    assert [(claim.table, claim.result.statement) for claim in report.claims] == [
-        (1, "Asia has 90 stores."),
-        (2, "Europe has 182 stores."),
+    assert [(claim.table, claim.text) for claim in report.claims] == [
+        (1, "Asia has 90 stores (Table 2)."),
+        (2, "Table 3 shows that Europe has 182 stores."),
     ]
     assert r"\input{more} is not followed" in report.unread[0]
 
@@ -219,7 +231,7 @@ def test_docx_is_read_as_word_shows_it(found):
     )
     (claim,), (table,) = report.claims, report.tables
     assert (claim.line, report.source[claim.start : claim.end]) == (2, "Asia has 90 <big> stores.")
-    assert claim.result.statement == "In 2024, Asia has 90 <big> stores."
+    assert (claim.place.section, claim.place.paragraph) == ("Shops in 2024", 1)
     assert table.name == "Table 1"
     assert table.grid == (("Region", "Stores", "Stores"), ("Region", "2023", "2024"), ("Asia", "80", "90¹"))
 

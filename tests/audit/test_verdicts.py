@@ -1,79 +1,103 @@
-from types import SimpleNamespace
+"""Figures, their statuses and their places."""
 
 import pytest
 
-from tabverify import Evidence, Result, Table
-from tabverify.audit import audit_text
-from tabverify.audit.doubts import unchecked_figure
+from tabverify.audit import audit_file
+from tabverify.errors import InputError
+
+SENTENCE = "Revenue was {} in 2024, and costs were {} in 2024."
+PIPES = "| | 2023 | 2024 |\n|-|-|-|\n| Revenue | 4,125 | 4,646 |\n| Costs | 3,052 | 3,391 |\n"
+CELLS = "<tr><th><th>2023<th>2024<tr><td>Revenue<td>4,125<td>4,646<tr><td>Costs<td>3,052<td>3,391"
+TABULAR = r"\begin{tabular}{lrr} & 2023 & 2024\\ Revenue & 4,125 & 4,646\\ Costs & 3,052 & 3,391\end{tabular}"
+HTML = SENTENCE.format("<b>4,646</b>", "<i>3,319</i>")
+LATEX = SENTENCE.format(r"\textbf{4,646}", "$3,319$")
+SOURCES = {
+    "markdown": f"# Année 🙂\n\n{SENTENCE.format('**4,646**', '[3,319](#3,319)')}\n\n{PIPES}",
+    "html": f"<h1>Ann&eacute;e 🙂</h1>\n\n<p title='3,319'>{HTML}<table>{CELLS}</table>",
+    "latex": f"\\section{{Année 🙂}}\n% 3,319\n{LATEX}\n\n{TABULAR}",
+}
 
 
-class Refuting:
-    """Refutes everything by Asia's stores, with the reasoner this sure of it."""
+def assert_traced(claim, source):
+    assert claim.label == "refuted"
+    assert [(source[one.start : one.end], one.status, one.expected, one.cells) for one in claim.figures] == [
+        ("4,646", "confirmed", None, ((0, 1, 2),)),
+        ("3,319", "refuted", "3,391", ((0, 2, 2),)),
+    ]
+    assert all(claim.start <= one.start < one.end <= claim.end for one in claim.figures)
+    assert [claim.text[one.start : one.end] for one in claim.result.figures] == ["4,646", "3,319"]
+    assert claim.to_dict()["figures"] == [one.to_dict() for one in claim.figures]
 
-    bundle = SimpleNamespace(members=[SimpleNamespace(name="reasoner", kind="reasoner")])
 
-    def __init__(self, chance):
-        self.members = {"reasoner": {"refuted": chance}}
+@pytest.mark.parametrize("format", SOURCES)
+def test_figures_have_offsets_into_the_source(found, format):
+    (claim,) = found(SOURCES[format], format=format).claims
+    assert_traced(claim, SOURCES[format])
+    # HTML is often minified, so its place is a section and paragraph.
+    assert (claim.line, claim.place.line, claim.place.section) == (
+        3,
+        None if format == "html" else 3,
+        "Année 🙂",
+    )
+    assert claim.to_dict()["place"] == (
+        "“Année 🙂”, paragraph 1" if format == "html" else "line 3, “Année 🙂”"
+    )
 
-    def stream(self, pairs):
-        for table, statement in pairs:
-            cells = [(2, 1, "value"), (2, 0, "header"), (0, 1, "header")]
-            evidence = tuple(Evidence(row, col, table.grid[row][col], 1, role) for row, col, role in cells)
-            yield Result(
-                statement, "refuted", {"refuted": 0.99}, evidence, f"90, not that {statement}", self.members
-            )
+
+def test_a_figure_in_an_included_file_has_that_files_place(verifier, tmp_path):
+    (tmp_path / "main.tex").write_text("\\begin{document}\n\\input{results}\n\\input{table}\n\\end{document}")
+    (tmp_path / "results.tex").write_text(f"\\section{{Results}}\n\n\n\n{LATEX}\n")
+    (tmp_path / "table.tex").write_text(TABULAR)
+    report = audit_file(verifier, tmp_path / "main.tex")
+    (claim,) = report.claims
+    assert_traced(claim, report.source)
+    assert (claim.place.file, claim.place.line, claim.place.section) == ("results.tex", 5, "Results")
+
+
+def test_an_open_figure_does_not_hide_a_wrong_one(found, results):
+    (claim,) = found("Revenue was 4,664 in 2024, and we had 870 employees.", tables=[results]).claims
+    assert (claim.label, [one.status for one in claim.figures]) == ("refuted", ["refuted", "untraced"])
+
+
+def test_dates_list_numbers_and_references_are_no_figures(found, results):
+    text = "1. As Figure 2 shows, revenue was 4,646 in 2024.\n"
+    text += "2. On 3 March 2025 we reported costs of 3,391 for 2024 [12]."
+    assert [[one.text for one in claim.figures] for claim in found(text, tables=[results]).claims] == [
+        ["4,646"],
+        ["3,391"],
+    ]
 
 
 @pytest.mark.parametrize(
-    ("text", "label"),
+    "text",
     [
-        ("Asia has 80 stores.", "refuted"),
-        ("Asia has 900 stores.", "refuted"),
-        ("Alder Cycles Ltd reported an impressive 80 stores in Asia.", "refuted"),
-        ("Asia will have 80 stores.", "unknown"),
-        ("Our nearest competitor has 80 stores in Asia.", "unknown"),
-        ("Franchised stores in Asia were 80.", "unknown"),
-        ("On 19 July Asia had 80 stores.", "unknown"),
-        ("Asia had stores of $0.09 million.", "unknown"),
-        ("Stores in Asia dropped to 90.", "unknown"),
-        ("Asia had 90.2 stores on average.", "unknown"),
+        "Asia will have 120 stores next year.",
+        "Our nearest competitor has 60 stores in Asia.",
+        "Franchised stores in Asia were 35.",
+        "Asia had sales of $0.09 million.",
     ],
 )
-def test_a_refutation_must_be_about_the_sentence(regions, text, label):
-    (claim,) = audit_text(Refuting(0.9), text, tables=[regions]).claims
-    assert claim.label == label
-    assert "90, not that" in claim.result.explanation
+def test_a_refutation_must_be_about_the_sentence(found, regions, text):
+    assert [claim.label for claim in found(text, tables=[regions]).claims] == ["unknown"]
 
 
 @pytest.mark.parametrize(
-    ("chance", "flag_at", "label", "reason"),
-    [
-        (0.8, 0.7, "refuted", None),
-        (0.8, 0.9, "unknown", "low_confidence"),
-        (0.1, 0, "unknown", "not_understood"),
-    ],
+    ("flag_at", "label", "reason"), [(None, "refuted", None), (1, "unknown", "low_confidence")]
 )
-def test_only_a_confident_calculation_flags(regions, chance, flag_at, label, reason):
-    (claim,) = audit_text(Refuting(chance), "Asia has 80 stores.", tables=[regions], flag_at=flag_at).claims
+def test_flag_at_sets_how_sure_a_flag_must_be(found, results, flag_at, label, reason):
+    (claim,) = found("Revenue was 4,664 in 2024.", tables=[results], flag_at=flag_at).claims
     assert (claim.label, claim.result.reason) == (label, reason)
 
 
-def test_a_claim_is_not_entailed_by_a_calculation_that_skips_its_figure():
-    result = Result("Asia has 90 stores, up 12.5%.", "entailed", {}, (), "Asia, Stores = 90, which is 90")
-    assert unchecked_figure(result, set()) == "12.5%"
-    assert unchecked_figure(result, {"12.5"}) == ""
+@pytest.mark.parametrize("flag_at", [-0.1, 2, "high"])
+def test_a_bad_flag_at_is_refused(found, results, flag_at):
+    with pytest.raises(InputError, match="flag_at"):
+        found("Revenue was 4,664 in 2024.", tables=[results], flag_at=flag_at)
 
 
-def test_a_forecast_is_checked_against_a_table_of_forecasts(regions):
-    report = audit_text(Refuting(0.9), "Asia will have 80 stores.", tables=Table(regions, caption="Forecast"))
-    assert len(report.refuted) == 1
-
-
-def test_the_default_bundle_flags_the_wrong_fact_and_the_wrong_year(verifier, results, regions):
-    text = "Revenue was 4,125 in 2023. Costs were 3,391. Europe has 182 stores, and Asia has 1,130 staff."
-    report = audit_text(verifier, text, tables=[results, regions])
-    assert [claim.label for claim in report.claims] == ["entailed", "refuted", "entailed", "refuted"]
-    assert [text[claim.start : claim.end] for claim in report.refuted] == [
-        "Costs were 3,391.",
-        "Asia has 1,130 staff.",
-    ]
+@pytest.mark.parametrize(
+    "place", ["Table 1: Results. {claim}\n\n{table}", "Table 1: Results\n\n{table}\nNote: {claim}"]
+)
+def test_a_caption_or_note_is_checked_and_does_not_confirm_itself(found, place):
+    report = found(place.format(claim="Revenue was 4,664 in 2024.", table=PIPES))
+    assert [claim.label for claim in report.claims] == ["refuted"]

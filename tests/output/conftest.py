@@ -33,7 +33,9 @@ def build(source, tables, claims, format="markdown", unread=()):
         span = (passage.text.index(seen), passage.text.index(seen) + len(seen))
         result = Result(seen, label, {}, tuple(evidence), explanation)
         line = document.source.line(start)
-        made.append(Claim(seen, start, cursor, line, 0, result, part, span, tuple(figures)))
+        made.append(
+            Claim(seen, start, cursor, line, 0, result, part, span, tuple(figures), document.place(start))
+        )
     return Report(tuple(made), tuple(tables), len(made), unread, source, tuple(document.parts), "year.md")
 
 

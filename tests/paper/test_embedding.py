@@ -3,8 +3,8 @@ import pytest
 from tokenizers import Tokenizer, models, pre_tokenizers
 
 from tabverify import Table
-from tabverify.matching.embedding import EmbeddingMatcher
-from tabverify.matching.similarity import cell_similarity
+from tabverify.scorers.matching.embedding import EmbeddingMatcher
+from tabverify.scorers.matching.similarity import cell_similarity
 
 VECTORS = {
     "[UNK]": (0, 0),

@@ -38,7 +38,7 @@ def test_a_damaged_file_is_named_at_once(copy, harm):
 
 def test_a_packaged_file_is_checksummed_before_it_is_used(copy, monkeypatch):
     monkeypatch.setattr(bundle, "DEFAULT_BUNDLE", copy)
-    flip_a_byte(next(copy.glob("*/*.onnx")))
+    flip_a_byte(copy / "reasoner" / "model.onnx")
     verifier = Verifier()
     with pytest.raises(BundleError, match="checksum"):
         verifier.warm_up()

@@ -7,14 +7,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tabverify import Table
-from tabverify.matching import stem, terms, tokenize
-from tabverify.matching.focus import KEPT, _recent, focus_on
-from tabverify.matching.similarity import cell_similarity, edit_matcher
-from tabverify.matching.tokens import porter
 from tabverify.runtime.bundle import Member
 from tabverify.scorers import load_scorer
 from tabverify.scorers.base import Query
 from tabverify.scorers.linearise import digest
+from tabverify.scorers.matching import stem, terms, tokenize
+from tabverify.scorers.matching.focus import KEPT, _recent, focus_on
+from tabverify.scorers.matching.similarity import cell_similarity, edit_matcher
+from tabverify.scorers.matching.tokens import porter
 
 WEATHER = [
     ["City", "Rain", "Sun"],
@@ -54,9 +54,9 @@ def test_the_stemmer_is_nltks():
     assert list(map(porter(), words)) == list(map(PorterStemmer().stem, words))
 
 
-def test_an_unlisted_word_does_not_import_nltk():
-    code = "import sys, tabverify.matching as m; assert m.stem('zorbs') == 'zorb'"
-    code += "; assert 'nltk' not in sys.modules"
+def test_only_an_unlisted_word_imports_nltk():
+    code = "import sys, tabverify.scorers.matching as m; assert m.stem('rising') == 'rise'"
+    code += "; assert 'nltk' not in sys.modules; assert m.stem('zorbs') == 'zorb'"
     subprocess.run([sys.executable, "-c", code], check=True)
 
 

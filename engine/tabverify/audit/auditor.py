@@ -1,135 +1,92 @@
-"""The audit, end to end: read, find claims, route, check, report."""
+"""The audit, end to end: read, trace, report."""
 
 import os
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
-from itertools import groupby
 from typing import Any
 
-from tabverify.audit.claims import Candidate, ClaimFinder
-from tabverify.audit.report import Claim, Report
-from tabverify.audit.routing import Place, Router
-from tabverify.audit.verdicts import FLAG_AT, Judge, Verdict
+from tabverify.audit.claims import Checker, findings, located
+from tabverify.audit.prose import sentences_of
+from tabverify.audit.report import Report
 from tabverify.errors import InputError
-from tabverify.readers import Document, Passage, document_format_of, read_document
+from tabverify.readers import Document, Passage, open_document, read_document
 from tabverify.readers.found import DecimalMark
-from tabverify.readers.source import StrPath, naming, read_bytes
-from tabverify.result import Result
-from tabverify.table import Table
-from tabverify.verifier import Verifier
+from tabverify.readers.source import StrPath, naming
+from tabverify.table import Table, as_tables
 
-# Given the number of claims, yields a function to call with the number of further claims checked.
+# Given the number of sentences, yields a function to call with the number of further sentences checked.
 Progress = Callable[[int], AbstractContextManager[Callable[[int], None]]]
 
 
+def _no_progress(total: int) -> AbstractContextManager[Callable[[int], None]]:
+    return nullcontext(lambda count: None)
+
+
 def audit_file(
-    verifier: Verifier,
+    verifier: Checker,
     path: StrPath,
     *,
     format: str | None = None,
     tables: Iterable[Table | Any] = (),
+    encoding: str = "utf-8",
     **options: Any,
 ) -> Report:
     """Audit a file, whose format its extension tells. The options are those of `audit_text`."""
-    tables = _beside(tables)
+    tables = as_tables(tables)
+    document = open_document(path, format=format, encoding=encoding)
     with naming(path):
-        report = audit_text(
-            verifier, read_bytes(path), format=format or document_format_of(path), tables=tables, **options
-        )
+        report = _audit(verifier, document, tables, **options)
     return replace(report, name=os.fspath(path))
 
 
 def audit_text(
-    verifier: Verifier,
+    verifier: Checker,
     text: str | bytes,
     *,
     format: str = "markdown",
     tables: Iterable[Table | Any] = (),
-    flag_at: float = FLAG_AT,
+    flag_at: float | None = None,
     encoding: str = "utf-8",
     decimal: DecimalMark = None,
-    progress: Progress = lambda total: nullcontext(lambda count: None),
+    progress: Progress = _no_progress,
 ) -> Report:
     """Check a document's prose against its own tables and those given beside it.
 
     tables: Tables, DataFrames or lists of rows.
-    flag_at: how probable a calculation must make a refutation for the claim to be flagged.
+    flag_at: how probable a refutation must be for the claim to be flagged; by default, as the bundle says.
     decimal: the decimal mark of the document's own tables.
     """
-    if not (isinstance(flag_at, int | float) and 0 <= flag_at <= 1):
+    return _audit(
+        verifier, read_document(text, format, encoding), as_tables(tables), flag_at, decimal, progress
+    )
+
+
+def _audit(
+    verifier: Checker,
+    document: Document,
+    beside: list[Table],
+    flag_at: float | None = None,
+    decimal: DecimalMark = None,
+    progress: Progress = _no_progress,
+) -> Report:
+    if flag_at is not None and not (isinstance(flag_at, int | float) and 0 <= flag_at <= 1):
         raise InputError(f"flag_at must be a number from 0 to 1, not {flag_at!r}")
-    document = read_document(text, format, encoding)
-    own: list[Table] = []
-    parts: list[Passage | int] = []
-    places, place = [], Place(0, 0, "")
-    for order, part in enumerate(document.parts):
-        if isinstance(part, Passage):
-            place = Place(order, order, part.text) if part.role == "heading" else place
-            parts.append(part)
-        else:
-            parts.append(len(own))
-            own.append(part.table(decimal=decimal))
-        places.append(place._replace(order=order))
-    every = [*own, *_beside(tables)]
+    own = [found.table(decimal=decimal) for found in document.tables]
+    every = [*own, *beside]
     if not every:
-        raise InputError("the document has no table: give the tables beside it (--table)")
-    if len(parts) == len(own):
+        unread = "".join(f"; {note}" for note in document.unread[:3])
+        raise InputError(f"the document has no table: give the tables beside it (--table){unread}")
+    if not document.passages:
         raise InputError("the document has no prose to check")
-
-    router = Router(every, [place for place in places if isinstance(parts[place.order], int)])
-    finder = ClaimFinder(router)
-    found = [
-        (place.order, candidate)
-        for part, place in zip(parts, places, strict=True)
-        if isinstance(part, Passage)
-        for candidate in finder.read(part, place)
-    ]
-    with progress(len(found)) as advance:
-        verdicts = Judge(verifier, every, router, flag_at).decide(
-            [candidate for _, candidate in found], advance
-        )
-    kept = [
-        (*one, verdict) for one, verdict in zip(found, verdicts, strict=True) if _is_claim(one[1], verdict)
-    ]
-    claims = [
-        claim
-        for order, group in groupby(kept, key=lambda one: one[0])
-        for claim in _claims(document, order, [one[1:] for one in group])
-    ]
-    unread = tuple(document.unread)
-    return Report(tuple(claims), tuple(every), finder.n_sentences, unread, document.source.text, tuple(parts))
-
-
-def _beside(tables: Iterable[Table | Any]) -> list[Table]:
-    if isinstance(tables, str | os.PathLike | Table) or hasattr(type(tables), "columns"):
-        tables = [tables]
-    tables = list(tables)
-    if any(isinstance(table, str | os.PathLike) for table in tables):
-        raise InputError("a table must be a Table, rows or a DataFrame: read a file with read_table")
-    return [table if isinstance(table, Table) else Table(table) for table in tables]
-
-
-def _is_claim(candidate: Candidate, verdict: Verdict | None) -> bool:
-    """A sentence with no figure or comparison, which no table settles, was never a claim about one."""
-    if verdict is None or candidate.certain:
-        return True
-    return verdict[1].label != "unknown" or verdict[1].reason == "low_confidence"
-
-
-def _claims(
-    document: Document, order: int, judged: list[tuple[Candidate, Verdict | None]]
-) -> Iterable[Claim]:
-    passage = document.parts[order]
-    assert isinstance(passage, Passage)
-    source = document.source
-    located = source.locate(passage.text, passage.start, passage.end, [one.span for one, _ in judged])
-    for (candidate, verdict), (start, end) in zip(judged, located, strict=True):
-        text = passage.text[slice(*candidate.span)]
-        table, result = (verdict[0].table, verdict[1]) if verdict else (None, _unchecked(text, candidate))
-        yield Claim(text, start, end, source.line(start), table, result, order, candidate.span)
-
-
-def _unchecked(text: str, candidate: Candidate) -> Result:
-    chances = {"entailed": 0.0, "refuted": 0.0, "unknown": 1.0}
-    return Result(text, "unknown", chances, (), candidate.obstacle, reason="not_in_table")
+    sentences = list(sentences_of(document))
+    found = []
+    with progress(len(sentences)) as advance:
+        for finding in findings(verifier, sentences, every, len(own), "documents", flag_at):
+            found += [finding] if finding else []
+            advance(1)
+    numbers = iter(range(len(own)))
+    parts = tuple(part if isinstance(part, Passage) else next(numbers) for part in document.parts)
+    n_sentences = sum(sentence.passage.role != "heading" for sentence in sentences)
+    claims = tuple(located(document, found))
+    return Report(claims, tuple(every), n_sentences, tuple(document.unread), document.source.text, parts)

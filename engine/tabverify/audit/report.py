@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from tabverify.readers import Passage
+from tabverify.readers import Passage, Place
 from tabverify.result import LABELS, Figure, Label, Result
 from tabverify.table import Table
 
@@ -17,23 +17,20 @@ class Claim:
     end: int
     line: int  # from 1
     table: int | None  # an index into the report's tables
-    result: Result  # its statement is the text as checked, with pronouns and periods filled in
+    result: Result  # its statement is `text`
     part: int = field(repr=False)  # an index into the report's parts
     span: tuple[int, int] = field(repr=False)  # within that passage's text
     figures: tuple[Figure, ...] = ()  # those of `result`, in order, with offsets into the source
+    place: Place = field(default_factory=Place)  # where a person finds it: page, cell, line, section
 
     @property
     def label(self) -> Label:
         return self.result.label
 
-    @property
-    def reworded(self) -> bool:
-        return self.result.statement.rstrip(".") != self.text.rstrip(".")
-
     def to_dict(self) -> dict[str, Any]:
         place: dict[str, Any] = {"start": self.start, "end": self.end, "line": self.line, "table": self.table}
-        place |= {"figures": [figure.to_dict() for figure in self.figures]}
-        return self.result.to_dict() | {"statement": self.text, "read_as": self.result.statement} | place
+        place |= {"figures": [figure.to_dict() for figure in self.figures], "place": str(self.place)}
+        return self.result.to_dict() | {"read_as": self.result.statement} | place
 
 
 @dataclass(frozen=True, slots=True)

@@ -65,7 +65,7 @@ def audit(
     outputs = _outputs(page, ledger, inputs=(path, *beside))
     options: dict[str, Any] = reading | {
         "tables": [table for file in beside for table in tables_in(file, **reading)],
-        "progress": lambda total: progress("claims", total),
+        "progress": lambda total: progress("sentences", total),
     }
     options |= {} if flag_at is None else {"flag_at": flag_at}
     if path == "-":
@@ -114,7 +114,10 @@ def _print(report: Report, quiet: bool) -> None:
     if quiet:
         return
     for claim in report.refuted:
-        place = click.style(printable(f"{report.name}:{claim.line}:"), bold=True)
+        # A line number finds nothing in a PDF, a Word file or minified HTML.
+        is_on_a_line = claim.place.line and not claim.place.file and claim.place.cell is None
+        where = f"{report.name}:{claim.line}:" if is_on_a_line else f"{report.name}, {claim.place}:"
+        place = click.style(printable(where), bold=True)
         click.echo(f"{place} {click.style('refuted:', fg='red', bold=True)} {printable(claim.text)}")
         click.echo("".join(f"    {printable(line)}\n" for line in flag_lines(report, claim)))
     click.echo(figure_summary(report.claims))

@@ -1,17 +1,21 @@
 """What a reviewer goes through: each figure, and each claim whose figures do not tell its verdict."""
 
+from __future__ import annotations
+
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from rapidfuzz.distance import LCSseq
 from rapidfuzz.fuzz import partial_ratio_alignment
 
-from tabverify.audit import Claim, Report
 from tabverify.output.text import counted
-from tabverify.readers import Passage, Place
-from tabverify.result import Figure
+from tabverify.readers import Passage
+
+if TYPE_CHECKING:
+    from tabverify.audit import Claim, Report
+    from tabverify.result import Figure
 
 STATUSES = ("refuted", "confirmed", "untraced")
 STATUS_OF = {"refuted": "refuted", "entailed": "confirmed", "unknown": "untraced"}
@@ -70,8 +74,6 @@ def figure_summary(claims: Sequence[Claim]) -> str:
 
 def flag_lines(report: Report, claim: Claim) -> Iterator[str]:
     """Why a claim is not entailed, for a terminal."""
-    if claim.reworded:
-        yield f"Read as: {claim.result.statement}"
     table = "" if claim.table is None else f"{report.table_name(claim.table)}: "
     yield table + claim.result.explanation
     for figure in claim.figures:
@@ -98,12 +100,6 @@ def not_checked(report: Report) -> Iterator[str]:
     if silent := len(prose - {claim.part for claim in report.claims}):
         yield f"No claim was found in {silent:,} of {counted(len(prose), 'paragraph')}."
     yield from report.unread
-
-
-def place_of(report: Report, claim: Claim) -> Place:
-    passage = report.parts[claim.part]
-    assert isinstance(passage, Passage)
-    return Place(line=claim.line, section=passage.headings[-1] if passage.headings else "")
 
 
 def figure_span(source: str, claim: Claim, figure: Figure, after: int) -> tuple[int, int]:

@@ -1,9 +1,15 @@
 """A result as HTML, for notebooks. Users' text only ever goes in through `escape`."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from tabverify.output.html_table import first_columns, left_out, table_html
 from tabverify.output.text import escape
 from tabverify.output.window import rows_around
-from tabverify.result import Result
+
+if TYPE_CHECKING:
+    from tabverify.result import Result
 
 # Each verdict has a sign and a word, so that colour is never needed to tell them apart.
 SIGNS = {"entailed": "✓", "refuted": "✗", "unknown": "?", "confirmed": "✓", "untraced": "?"}

@@ -1,15 +1,20 @@
 """A report's tables, and for each finding its calculation with just the cells that decide it."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
-from tabverify.audit import Report
-from tabverify.output.findings import Cell, Finding, place_of
+from tabverify.output.findings import Cell, Finding
 from tabverify.output.html import SIGNS
 from tabverify.output.html_table import columns_around, first_columns, left_out, page_widths, table_html
 from tabverify.output.text import counted, escape
 from tabverify.output.window import rows_around
 from tabverify.table import Table
+
+if TYPE_CHECKING:
+    from tabverify.audit import Report
 
 _WHOLE_TABLE = 200  # rows; of a longer table, those with evidence and their neighbours are shown
 _MOST_DECIDING_ROWS = 200  # for one finding, such as a sum over a long table
@@ -23,10 +28,8 @@ def finding_html(report: Report, finding: Finding, id: str) -> str:
         subject += f" <span>should be</span> {escape(figure.expected)}"
     parts = [
         f'<p class="verdict"><b>{SIGNS[finding.word]} {finding.word.capitalize()}</b> '
-        f"<strong>{subject}</strong> <small>{escape(str(place_of(report, claim)))}</small></p>"
+        f"<strong>{subject}</strong> <small>{escape(str(claim.place))}</small></p>"
     ]
-    if claim.reworded:
-        parts.append(f"<p><small>Read as</small> {escape(claim.result.statement)}</p>")
     if finding.calculation:
         parts.append(f'<p class="calculation">{escape(finding.calculation)}</p>')
     parts += (_excerpt(report, index, cells) for index, cells in _by_table(report, finding.cells).items())

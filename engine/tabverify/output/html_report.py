@@ -1,5 +1,7 @@
 """An audit as one page that loads nothing. html_report.css and html_report.js are written into it."""
 
+from __future__ import annotations
+
 import base64
 import hashlib
 from collections import Counter, defaultdict
@@ -8,7 +10,6 @@ from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tabverify.audit import Claim, Report
 from tabverify.output.findings import (
     STATUS_OF,
     STATUSES,
@@ -24,6 +25,7 @@ from tabverify.output.text import counted, escape
 from tabverify.readers import Passage
 
 if TYPE_CHECKING:
+    from tabverify.audit import Claim, Report
     from tabverify.guard import Verdict
 
 _GUARDED = {
@@ -36,7 +38,7 @@ _GUARDED = {
 }
 
 
-def page(report: Report, verdict: "Verdict | None" = None, question: str = "") -> str:
+def page(report: Report, verdict: Verdict | None = None, question: str = "") -> str:
     """`verdict` and `question` are those of a guard whose answer the report is about."""
     style, script = (Path(__file__).with_suffix(suffix).read_text("utf-8") for suffix in (".css", ".js"))
     # Should users' text ever get past `escape`, the browser would still run and fetch nothing for it.
@@ -97,11 +99,11 @@ def _counts(found: Sequence[Finding]) -> Iterator[str]:
         yield f'<label class="{status}">{box} {SIGNS[status]} {number}</label>'
 
 
-def _badge(verdict: "Verdict") -> str:
+def _badge(verdict: Verdict) -> str:
     return f'<span id="status" class="{_GUARDED[verdict.status][0]}">{verdict.status.capitalize()}</span> '
 
 
-def _guarded(verdict: "Verdict", question: str) -> str:
+def _guarded(verdict: Verdict, question: str) -> str:
     status, meaning = _GUARDED[verdict.status]
     facts = {"Question": question, "Corrected": verdict.corrected, "Feedback": verdict.feedback}
     lines = (f"<p><small>{name}</small> {escape(text)}</p>" for name, text in facts.items() if text)

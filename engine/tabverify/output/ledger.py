@@ -1,21 +1,26 @@
 """A report's findings as a sheet, one a row. A spreadsheet must never take users' text for a formula."""
 
+from __future__ import annotations
+
 import csv
 import io
 import os
 import re
 from collections.abc import Callable, Iterator
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 from openpyxl import Workbook
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.styles import Alignment, Font
 from openpyxl.utils import get_column_letter
 
-from tabverify.audit import Report
 from tabverify.errors import InputError
-from tabverify.output.findings import Cell, findings, place_of
+from tabverify.output.findings import Cell, findings
 from tabverify.output.text import counted
+
+if TYPE_CHECKING:
+    from tabverify.audit import Report
 
 # Each column's heading, and its width in a workbook.
 _COLUMNS = {
@@ -84,7 +89,7 @@ def _rows(report: Report) -> Iterator[list[str]]:
     for finding in findings(report.claims):
         claim, figure, cells = finding.claim, finding.figure, finding.cells
         row = [
-            str(place_of(report, claim)),
+            str(claim.place),
             figure.text if figure else "",
             finding.word,
             (figure and figure.expected) or "",

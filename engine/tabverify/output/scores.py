@@ -7,7 +7,6 @@ from rich.console import Console
 
 from tabverify.output.terminal import new_grid, plain
 from tabverify.output.text import counted
-from tabverify.result import LABELS
 
 _SCORES = {
     "three_way": "3-way (official, by table)",
@@ -38,8 +37,8 @@ def print_scores(out: Console, report: Mapping[str, Any]) -> None:
     ]:
         print_figures(out, ["accuracy by kind", "statements", *ways], kinds)
     for name, way in ways.items():
-        confusion = [(gold, *(way["confusion"][gold][label] for label in LABELS)) for gold in LABELS]
-        print_figures(out, [f"{name}: gold \\ predicted", *LABELS], confusion)
+        confusion = [(gold, *counts.values()) for gold, counts in way["confusion"].items()]
+        print_figures(out, [f"{name}: gold \\ predicted", *way["confusion"]], confusion)
         curve = [
             (f"{point['confidence']:g}", point["coverage"], point["precision"], point["entailed_precision"])
             for point in way["coverage"]

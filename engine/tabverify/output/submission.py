@@ -1,12 +1,17 @@
 """A SEM-TAB-FACTS file with its answers filled in."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from lxml import etree
 
 from tabverify.readers.semtabfact import AnnotatedTable, Document
-from tabverify.result import Result
-from tabverify.verifier import Verifier
+
+if TYPE_CHECKING:
+    from tabverify.result import Result
+    from tabverify.verifier import Verifier
 
 
 def submission(document: Document, verifier: Verifier) -> bytes:

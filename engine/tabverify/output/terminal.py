@@ -1,7 +1,10 @@
 """Verdicts and tables in a terminal. Users' text only ever goes in as `plain` text, never as markup."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from rich import box
 from rich.console import Console
@@ -10,8 +13,10 @@ from rich.text import Text
 
 from tabverify.output.text import counted, printable
 from tabverify.output.window import columns_within, rows_around
-from tabverify.result import Evidence, Result
 from tabverify.table import Table
+
+if TYPE_CHECKING:
+    from tabverify.result import Evidence, Result
 
 LABEL_STYLES = {"entailed": "bold green", "refuted": "bold red", "unknown": "bold yellow"}
 _REASONS = {

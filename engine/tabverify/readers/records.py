@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from tabverify.errors import InputError
-from tabverify.limits import check_cells
+from tabverify.limits import check_cells, check_nesting
 from tabverify.readers.found import Found
 from tabverify.readers.source import too_deep
 from tabverify.table.date_columns import names_a_date
@@ -63,11 +63,13 @@ def from_rows(items: Any, what: str) -> Found:
 def _loads(text: str) -> Any:
     # Numbers stay as written, so 1.50 keeps its precision.
     try:
-        return json.loads(
+        value = json.loads(
             text, parse_float=Number, parse_int=str, parse_constant=_constant, object_pairs_hook=_object
         )
     except RecursionError:
         raise too_deep() from None
+    check_nesting(value)
+    return value
 
 
 def _constant(name: str) -> str:

@@ -58,7 +58,7 @@ class Member:
             if name.startswith(stem):  # its weights may lie beside it
                 self.path(name)
         if small:
-            return Session(self.path(filename))
+            return Session(self.path(filename), small=True)
         if self.device == "cuda" and f"{stem}cuda.onnx" in self.files:
             filename = f"{stem}cuda.onnx"
         return Session(self.path(filename), self.device, self.threads)

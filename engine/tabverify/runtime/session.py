@@ -99,14 +99,14 @@ def _open(model: str | bytes, device: Device, threads: int) -> Any:
 class Session:
     """One ONNX graph on one device, opened on first use. Safe to share between threads."""
 
-    def __init__(self, path: Path, device: Device = "cpu", threads: int = 1) -> None:
-        self.path, self.device, self.threads = path, device, threads
+    def __init__(self, path: Path, device: Device = "cpu", threads: int = 1, small: bool = False) -> None:
+        self.path, self.device, self.threads, self._small = path, device, threads, small
         self._native = Lazy(self._load)
         self._opened: Any = None
         _sessions.add(self)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Session, (self.path, self.device, self.threads)
+        return Session, (self.path, self.device, self.threads, self._small)
 
     @property
     def inputs(self) -> tuple[str, ...]:
@@ -152,7 +152,8 @@ class Session:
         return native
 
     def _after_fork(self) -> None:
-        if self._opened is None or (self.threads == 1 and self.device == "cpu"):
+        # A small graph is opened again too: that costs little, and another thread may have held its locks.
+        if self._opened is None or (self.threads == 1 and self.device == "cpu" and not self._small):
             return  # it has no workers to lose, and its weights stay shared with the parent
         # The workers did not come along, and the destructor would wait for them: never let it run.
         ctypes.pythonapi.Py_IncRef(ctypes.py_object(self._opened))

@@ -15,7 +15,7 @@ KINDS = {
     "cell_trees": "tabverify.scorers.cell_trees:CellTrees",
     "learned_gate": "tabverify.scorers.learned_gate:LearnedGate",
     "match_trees": "tabverify.scorers.match_trees:MatchTrees",
-    "reasoner": "tabverify.reasoner.scorer:Reasoner",
+    "reasoner": "tabverify.parse.reasoner:Reasoner",
     "similarity": "tabverify.scorers.similarity:Similarity",
     "table_bert": "tabverify.scorers.table_bert:TableBert",
     "tapas": "tabverify.scorers.tapas:TapasScorer",

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
-from tabverify.result import Reason
+from tabverify.result import Result
 from tabverify.table import Table
 
 
@@ -23,8 +23,7 @@ class Opinion:
     probabilities: Mapping[str, float] = field(default_factory=dict)
     # Relevance from 0 to 1 by (row, col); a cell left out scores 0.
     cells: Mapping[tuple[int, int], float] = field(default_factory=dict)
-    explanation: str = ""
-    reason: Reason | None = None
+    proof: Result | None = None  # a lead's own verdict, with its calculation
     pruned: bool = False
 
 

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from tokenizers import Tokenizer
 
-from tabverify.matching import terms
 from tabverify.runtime.batching import pad
 from tabverify.runtime.bundle import Member
 from tabverify.scorers.base import Opinion, Query
+from tabverify.scorers.matching import terms
 from tabverify.scorers.network import Network, load_tokenizer, softmax
 from tabverify.table import Table
 from tabverify.table.grid import Cell, clean

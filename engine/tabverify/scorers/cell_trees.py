@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from itertools import islice
 
-from tabverify.matching.facts import Cell, Facts
-from tabverify.matching.focus import Focus, Hits, focus_on
 from tabverify.runtime.bundle import Member
 from tabverify.scorers.base import Opinion, Query
+from tabverify.scorers.matching.facts import Cell, Facts
+from tabverify.scorers.matching.focus import Focus, Hits, focus_on
 from tabverify.scorers.trees import Trees
 from tabverify.table import Table
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from tabverify.matching import STOP_WORDS, stem
-from tabverify.matching.cues import CUE_OF
-from tabverify.matching.focus import focus_on
-from tabverify.matching.index import WEAK_WORDS, keys
 from tabverify.runtime.bundle import Member
 from tabverify.scorers.base import Opinion, Query
 from tabverify.scorers.match_trees import coverage
+from tabverify.scorers.matching import STOP_WORDS, stem
+from tabverify.scorers.matching.cues import CUE_OF
+from tabverify.scorers.matching.focus import focus_on
+from tabverify.scorers.matching.index import WEAK_WORDS, keys
 from tabverify.scorers.trees import Trees
 
 _FILLER = WEAK_WORDS | {stem("value")}

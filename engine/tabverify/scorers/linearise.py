@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from tabverify.matching.facts import Cell, Facts, amount, standing
-from tabverify.matching.focus import Focus
-from tabverify.matching.index import keys
+from tabverify.scorers.matching.facts import Cell, Facts, amount, standing
+from tabverify.scorers.matching.focus import Focus
+from tabverify.scorers.matching.index import keys
 from tabverify.table import Table
 
 _ORDER = {1: "first is higher.", 0: "both are equal.", -1: "first is lower."}

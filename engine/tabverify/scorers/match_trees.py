@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from tabverify.matching.cues import CUES
-from tabverify.matching.facts import Cell, Facts, row_extremes, standing
-from tabverify.matching.focus import Focus, focus_on
 from tabverify.runtime.bundle import Member
 from tabverify.scorers.base import Opinion, Query
+from tabverify.scorers.matching.cues import CUES
+from tabverify.scorers.matching.facts import Cell, Facts, row_extremes, standing
+from tabverify.scorers.matching.focus import Focus, focus_on
 from tabverify.scorers.trees import Trees
 from tabverify.table import Table
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tabverify.matching.similarity import Matcher, cell_similarity, edit_matcher
 from tabverify.runtime.bundle import Member
 from tabverify.scorers.base import Opinion, Query
+from tabverify.scorers.matching.similarity import Matcher, cell_similarity, edit_matcher
 
 
 class Similarity:
@@ -18,7 +18,7 @@ class Similarity:
         name = member.options.get("matcher", "binary")
         self.matcher: Matcher | None
         if name in ("cosine", "euclidean"):
-            from tabverify.matching.embedding import load_matcher
+            from tabverify.scorers.matching.embedding import load_matcher
 
             self.matcher = load_matcher(member)
         else:

@@ -7,13 +7,13 @@ import numpy as np
 from tokenizers import Encoding, Tokenizer
 
 from tabverify.errors import BundleError
-from tabverify.matching.focus import Focus, focus_on
-from tabverify.matching.index import keys
-from tabverify.matching.similarity import cell_similarity
-from tabverify.matching.tokens import TOKEN
 from tabverify.runtime.bundle import Member
 from tabverify.scorers.base import Opinion, Query
 from tabverify.scorers.linearise import digest
+from tabverify.scorers.matching.focus import Focus, focus_on
+from tabverify.scorers.matching.index import keys
+from tabverify.scorers.matching.similarity import cell_similarity
+from tabverify.scorers.matching.tokens import TOKEN
 from tabverify.scorers.network import Network, load_tokenizer
 from tabverify.table import Table
 

@@ -129,7 +129,8 @@ def _answers() -> Schema:
     claim = {
         **dict.fromkeys(["start", "end", "line"], _INDEX),
         "table": {"type": ["integer", "null"], "description": "An index into the report's tables."},
-        "read_as": {**_STRING, "description": "The statement with pronouns and periods filled in."},
+        "read_as": {**_STRING, "description": "The text that was checked."},
+        "place": {**_STRING, "description": "Where a person finds it: page, cell, line or section."},
     }
     report = {
         "summary": _object(dict.fromkeys(["sentences", "claims", *LABELS], _INDEX)),
@@ -137,9 +138,10 @@ def _answers() -> Schema:
         "unread": {**_list(_STRING), "description": "Parts of the text that were left out, and why."},
         "results": _list(_ref("Claim")),
     }
+    migrated = {**_STRING, "description": "Present if the packaged reasoner stood in for the bundle's own."}
     health = {**dict.fromkeys(["status", "version", "bundle", "device"], _STRING), "workers": _INDEX}
     return {
-        "Result": _object({**result, "id": _ID}, list(result)),
+        "Result": _object({**result, "id": _ID, "migrated": migrated}, list(result)),
         "Results": _object({"results": _list(_ref("Result")), "id": _ID}, ["results"]),
         "Report": _object({**report, "id": _ID}, list(report)),
         "Figure": _object(figure),

@@ -6,13 +6,13 @@ from itertools import pairwise
 
 from markdown_it import MarkdownIt
 
-from tabverify.matching import STOP_WORDS
 from tabverify.readers.captions import is_label
 from tabverify.readers.document import Document, Passage, Role, in_order
 from tabverify.readers.found import Found
 from tabverify.readers.markdown.inline import TAG, plain_text
 from tabverify.readers.markdown.tables import find_markdown
 from tabverify.readers.offsets import ENTITY, Source, blank, with_line_feeds
+from tabverify.text.stems import STOP_WORDS
 
 _MARKER = r"^[ \t>]*(?:(?:[-+*•]|\d{1,9}[.)]|#{1,6})[ \t]+)?"
 MARKUP = re.compile(
@@ -22,6 +22,7 @@ MARKUP = re.compile(
 )
 _TABLE = re.compile(r"(?is:<table\b.*(?:</table>|\Z))|^.*\|.*$|^[ \t]*\+[-=+]+\s*?$", re.M)
 _FRONT_MATTER = re.compile(r"\A---\r?\n\w[\w-]*:.*?^(?:---|\.\.\.)\r?$", re.S | re.M)
+_IMAGE = re.compile(r"<img\b[^<>]*>", re.I)  # a reader sees the picture, and not its alt text
 _UNSEEN = re.compile(r"<(script|style|pre)\b", re.I)
 
 
@@ -35,7 +36,9 @@ def read_markdown(text: str, literal: bool = False) -> Document:
         start, end = (
             source.line_starts[n] if n < len(source.line_starts) else len(text) for n in (first, stop)
         )
-        if shown := " ".join((content if literal else plain_text(content)).removeprefix("•").split()):
+        if shown := " ".join(
+            (content if literal else plain_text(_IMAGE.sub(" ", content))).removeprefix("•").split()
+        ):
             role = "caption" if role == "paragraph" and is_label(shown) else role
             passages.append(Passage(shown, start, end, role, level, number))
     for found in tables:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from tabverify.matching import terms
+from tabverify.scorers.matching import terms
 from tabverify.table import Table
 
 

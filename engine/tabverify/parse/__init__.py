@@ -1,0 +1,1 @@
+"""A sentence and a table to programs, and programs to a verdict. See docs/reasoner.md."""

@@ -1,1 +1,0 @@
-"""The operations that readings are made of, run exactly on the cells."""

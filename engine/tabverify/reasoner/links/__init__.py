@@ -1,1 +1,0 @@
-"""Tie the words of a statement to the rows and columns of a table."""
