@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from functools import lru_cache
 from typing import NamedTuple
 
 from tabverify.values.dates import MONTH_NAMES
