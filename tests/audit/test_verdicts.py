@@ -101,3 +101,11 @@ def test_a_bad_flag_at_is_refused(found, results, flag_at):
 def test_a_caption_or_note_is_checked_and_does_not_confirm_itself(found, place):
     report = found(place.format(claim="Revenue was 4,664 in 2024.", table=PIPES))
     assert [claim.label for claim in report.claims] == ["refuted"]
+
+
+def test_a_figure_rounded_to_thousands_is_not_flagged(found):
+    table = (
+        "| | 2023 | 2024 |\n|-|-|-|\n| Revenue | $1,307,757 | $2,631,443 |\n| Costs | $305,675 | $637,697 |"
+    )
+    text = "Revenue was $1,308,000 in 2023.\n\nRevenue was $1,408,000 in 2023."
+    assert [claim.label for claim in found(f"{text}\n\n{table}").claims] == ["unknown", "refuted"]

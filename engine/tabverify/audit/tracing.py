@@ -12,6 +12,7 @@ from tabverify.parse.reading import Parser, Reading
 from tabverify.parse.reasoner import Reasoner
 from tabverify.parse.texts import Text, read_text
 from tabverify.parse.verdict import Settled, settle
+from tabverify.program.execute import in_stated_terms
 from tabverify.program.rounding import digits
 from tabverify.table import Table
 
@@ -93,4 +94,14 @@ def settled(
             for x in options
             if x.table in cited and x.part.candidates and x.part.candidates[0].holds is not None
         ]
-        yield settle(own or options, least)
+        claim = settle(own or options, least)
+        yield claim._replace(status="untraced") if claim.status == "refuted" and _is_rounded(claim) else claim
+
+
+def _is_rounded(claim: Settled) -> bool:
+    """Prose writes 1,307,757 as "$1,308,000" without saying "about"."""
+    figure, proof = claim.judged.part.figure, claim.proof
+    if not (figure and figure.text.endswith(",000") and proof and proof.trace and proof.steps[0] == "equals"):
+        return False
+    amount = in_stated_terms(proof.trace)
+    return amount is not None and abs(amount - figure.value.amount) <= 500
