@@ -71,9 +71,7 @@ def _is_sure(figure: Mention | None) -> bool:
 def amounts(text: Text) -> list[Mention]:
     """The mentions in digits that are no dates or years."""
     return [
-        one
-        for one in text.mentions
-        if one.has_digits and one.value.kind != "date" and not (one.period and one.period.months == 12)
+        one for one in text.mentions if one.has_digits and one.value.kind != "date" and not one.names_a_year
     ]
 
 

@@ -263,7 +263,7 @@ def _ties(tied: Sequence[tuple[int, list[int], bool]], size: int) -> np.ndarray:
 def _kind(mention: Mention) -> int:
     value = mention.value
     unit = value.kind if value.kind in _UNITS else "money" if value.unit in MONEY else value.unit
-    unit = "year" if not unit and mention.period and mention.period.months == 12 else unit
+    unit = "year" if not unit and mention.names_a_year else unit
     return (
         1
         + 3 * _UNITS.index(unit if unit in _UNITS else "other")

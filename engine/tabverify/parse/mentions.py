@@ -29,6 +29,10 @@ class Mention(NamedTuple):
     def has_digits(self) -> bool:
         return any(map(str.isdigit, self.text))
 
+    @property
+    def names_a_year(self) -> bool:
+        return self.period is not None and self.period.months == 12
+
 
 def mentions(text: str, in_context: bool = False) -> list[Mention]:
     found = scan_values(text)

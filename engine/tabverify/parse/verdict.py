@@ -238,10 +238,9 @@ def _figure(claim: Settled) -> Figure | None:
     mention, proof, table = claim.judged.part.figure, claim.proof, claim.judged.reading.table
     if mention is None or mention.value.kind == "date":
         return None
-    is_year = mention.period is not None and mention.period.months == 12
     is_name = not proof or proof.steps[0] == NAME
     if claim.status in (None, "untraced") and (
-        is_year or (is_name and (claim.status is None or not mention.has_digits))
+        mention.names_a_year or (is_name and (claim.status is None or not mention.has_digits))
     ):
         return None
     start, end, text = mention[:3]

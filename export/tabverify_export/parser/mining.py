@@ -162,9 +162,7 @@ def is_plain(figure: Mention, tie: Tie) -> bool:
 
 def is_amount(mention: Mention) -> bool:
     value = mention.value
-    return (
-        value.kind == "number" and mention.has_digits and not (mention.period and mention.period.months == 12)
-    )
+    return value.kind == "number" and mention.has_digits and not mention.names_a_year
 
 
 def labelled(sentence: Sentence, table: Table) -> Taught:

@@ -174,15 +174,3 @@ def train(
         if done >= 1:
             break
     model.eval()
-
-
-@torch.no_grad()
-def exact_share(model: Parser, lessons: Sequence[Lesson], folder: Path) -> float:
-    """The share of sentences on which every step of every program is likelier than all others together."""
-    encoder, chance = encoder_in(folder), random.Random(0)
-    samples = [one for lesson in lessons if (one := sample_of(lesson, encoder, chance))]
-    device, right = next(model.parameters()).device, 0
-    for arrays in batched(samples, 64, chance):
-        written, _ = model({name: array.to(device) for name, array in arrays.items()})
-        right += int((written.max(1).values < 0.693).sum())
-    return right / max(len(samples), 1)
